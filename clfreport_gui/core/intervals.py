@@ -1,0 +1,134 @@
+"""95% intervals: Wilson's for shares, and a bootstrap on the counts for the rest."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from clfreport_gui.core.counts import Counts
+from clfreport_gui.core.metrics import METRICS, SUMMARIES, Margins, Metric, Outcomes, averages, divide, filled
+from clfreport_gui.core.predictions import Array, one_per_row
+from clfreport_gui.core.report import with_absent_classes
+from clfreport_gui.messages import tr
+from clfreport_gui.progress import advance
+
+Z = 1.959963984540054
+DRAWS = 2000
+SMALL_SUPPORT = 20  # below this, the bootstrap's intervals for averages fall short of 95%
+_SEED = 0
+_CELLS_AT_ONCE = 1 << 20
+
+Interval = tuple[float, float]
+
+
+def wilson(hits: Array | float, trials: Array | float) -> tuple[Array, Array]:
+    """NaN where there are no trials."""
+    spread = Z * np.sqrt(divide(np.multiply(hits, np.subtract(trials, hits)), trials) + Z**2 / 4)
+    centre, scale = np.add(hits, Z**2 / 2), np.add(trials, Z**2)
+    low, high = (centre - spread) / scale, (centre + spread) / scale
+    return np.where(np.equal(hits, 0), 0 * low, low), np.where(np.equal(hits, trials), 1 + 0 * high, high)
+
+
+def class_interval(metric: Metric, outcomes: Outcomes) -> tuple[Array, Array]:
+    if metric.key != "f1":
+        return wilson(outcomes.sum_of(metric.top), outcomes.sum_of(*metric.bottom))
+    # F1 is no share, but it rises with J = TP / (TP + FP + FN), which is one.
+    low, high = wilson(outcomes.tp, outcomes.tp + outcomes.fp + outcomes.fn)
+    return 2 * low / (1 + low), 2 * high / (1 + high)
+
+
+def accuracy_interval(counts: Counts) -> Interval | None:
+    if counts.weighted or not counts.total:
+        return None
+    low, high = wilson(counts.correct, counts.total)
+    return float(low), float(high)
+
+
+def why_none(counts: Counts) -> str | None:
+    if counts.weighted:
+        return tr("No intervals are given: sample weights are not numbers of independent samples.")
+    if counts.sets:
+        return tr(
+            "The averages have no intervals: the labels of one row are not independent, "
+            "and counts for each label don't show how they go together."
+        )
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    classes: Mapping[str, tuple[Array, Array]]  # by metric, in the report's order
+    summaries: Mapping[tuple[str, str], Interval]  # by summary row and the column that holds the value
+
+    def of_class(self, metric: str, place: int) -> Interval | None:
+        if metric not in self.classes or np.isnan(self.classes[metric][0][place]):
+            return None
+        return float(self.classes[metric][0][place]), float(self.classes[metric][1][place])
+
+
+def build_intervals(counts: Counts, codes: tuple[int, ...], zero_division: str, shown: tuple[str, ...]) -> Intervals:
+    """For the classes `codes`, and the columns and summary rows whose keys are in `shown`."""
+    if counts.weighted:
+        return Intervals({}, {})
+    chosen, size = np.array(codes), max(len(counts.present), max(codes) + 1)
+    outcomes = with_absent_classes(counts.outcomes, size, counts.total).of(chosen)
+    ratios = [metric for key, metric in METRICS.items() if key in shown and metric.is_ratio]
+    summaries = {}
+    if pairs := counts.pairs:
+        resampler = Resampler(pairs.true, [pairs.predicted], pairs.amount, len(counts.present))
+
+        def statistics(draws: list[Outcomes]) -> dict[tuple[str, str], Array]:
+            listed = with_absent_classes(draws[0], size, counts.total).of(chosen)
+            found = {
+                (average, metric.key): values
+                for metric in ratios
+                for average, values in averages(metric, listed, float(zero_division)).items()
+            }
+            for key, summary in SUMMARIES.items():
+                if summary.formula and key in shown and key != "majority":
+                    found[key, "f1"] = filled(summary.formula(Margins.of(draws[0])), float(zero_division))
+            return found
+
+        summaries = resampler.intervals(statistics)
+    if interval := accuracy_interval(counts):
+        summaries["accuracy", "f1"] = interval
+    return Intervals({metric.key: class_interval(metric, outcomes) for metric in ratios}, summaries)
+
+
+class Resampler:
+    """Resampling rows with replacement is one multinomial draw over the cells that the rows fall in."""
+
+    def __init__(self, true: Array, predicted: list[Array], amount: Array, size: int) -> None:
+        import scipy.sparse
+
+        self._random, self._size, self._models = np.random.default_rng(_SEED), size, len(predicted)
+        self._total = round(amount.sum())
+        sides = [true, *(side for codes in predicted for side in (codes, np.where(codes == true, true, -1)))]
+        self._sums = scipy.sparse.hstack([one_per_row(codes, size) for codes in sides], "csr", float).T.tocsr()
+        self._amount = amount.astype(np.int64)
+
+    def _draws(self) -> Iterator[list[Outcomes]]:
+        step = max(1, _CELLS_AT_ONCE // max(len(self._amount), 8 * self._size))
+        for done in range(0, DRAWS, step):
+            advance(done / DRAWS)
+            cells = self._random.multinomial(self._total, self._amount / self._total, min(step, DRAWS - done))
+            true, *rest = np.split(np.ascontiguousarray((self._sums @ cells.T).T), 2 * self._models + 1, axis=1)
+            yield [
+                Outcomes.from_sums(tp, true, predicted, self._total)
+                for predicted, tp in zip(rest[::2], rest[1::2], strict=True)
+            ]
+
+    def intervals(
+        self, statistics: Callable[[list[Outcomes]], dict[tuple[str, str], Array]]
+    ) -> dict[tuple[str, str], Interval]:
+        """Percentile intervals. `statistics` gets each model's outcomes as draws x classes."""
+        batches = [statistics(draws) for draws in self._draws()]
+        found = {}
+        for key in batches[0]:
+            values = np.concatenate([batch[key] for batch in batches])
+            values = values[~np.isnan(values)]
+            # Draws that never vary show only that the sample is too small or too clean to resample.
+            if len(values) and np.ptp(values) > 1e-12:
+                low, high = np.percentile(values, [2.5, 97.5])
+                found[key] = float(low), float(high)
+        return found

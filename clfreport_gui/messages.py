@@ -1,0 +1,95 @@
+"""Text for people: translation, notices and errors."""
+
+import gettext
+import io
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, Literal
+
+ASSETS = Path(__file__).parent / "assets"
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+
+_catalogue = gettext.NullTranslations()
+
+
+def set_language(locale: str) -> str:
+    """Translate from now on into the language nearest to `locale`, and return its code."""
+    global _catalogue
+    if not locale.lower().startswith(("zh", "chinese")):
+        _catalogue = gettext.NullTranslations()
+        return "en"
+    import polib
+
+    # Compiled in memory, so that no build step can leave a stale or missing catalogue.
+    compiled = polib.pofile(str(ASSETS / "translations" / "zh_CN.po")).to_binary()
+    _catalogue = gettext.GNUTranslations(io.BytesIO(compiled))
+    return "zh_CN"
+
+
+def tr(message: str, /, **values: object) -> str:
+    return _catalogue.gettext(message).format(**values)
+
+
+def trn(singular: str, plural: str, count: int, /, **values: object) -> str:
+    """Translate a sentence about `count` things, which it names as {count}."""
+    return _catalogue.ngettext(singular, plural, count).format(count=f"{count:,}", **values)
+
+
+def mark(message: str) -> str:
+    """Put a constant in the catalogue; `tr` translates it where it is shown."""
+    return message
+
+
+def shorten(text: str, most: int = 40) -> str:
+    line = " ".join(text.splitlines())
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def listing(items: Iterable[object], most: int = 5) -> str:
+    """The first few items, for use inside a sentence."""
+    first = [shorten(str(item), 60) for item in islice(items, most + 1)]
+    return tr(", ").join([*first[:most], "…"] if len(first) > most else first)
+
+
+def quoted(labels: Iterable[str], most: int = 5) -> str:
+    return listing((f"“{shorten(label)}”" for label in labels), most)
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """One click that deals with a notice or error: it changes the request, or opens an editor."""
+
+    title: str
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    opens: Literal["columns", "reading", "labels", "file", "threshold", "unpredicted"] | None = None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something the reader of a report should know."""
+
+    kind: str
+    text: str
+    remedies: tuple[Remedy, ...] = ()
+
+
+class UserError(Exception):
+    """Something the user can put right. The text says where, why and how."""
+
+    def __init__(self, text: str, *remedies: Remedy) -> None:
+        super().__init__(text)
+        self.remedies = remedies
+
+
+def choose_columns() -> Remedy:
+    return Remedy(tr("Choose columns…"), opens="columns")
+
+
+def file_settings() -> Remedy:
+    return Remedy(tr("File settings…"), opens="reading")
+
+
+def edit_labels() -> Remedy:
+    return Remedy(tr("Edit labels…"), opens="labels")

@@ -1,0 +1,150 @@
+"""Everything the user can choose, grouped by the stage of the pipeline that it affects.
+
+`None` means "guess". A stage is redone only when its group, or an earlier one, has changed.
+"""
+
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any, Self
+
+from clfreport_gui.messages import mark
+
+SCORE_KINDS = {
+    "probability": mark("Probability"),
+    "logit": mark("Logit"),
+    "confidence": mark("Confidence of the winner"),
+    "other": mark("Other scale"),
+}
+CELL_TITLES = {
+    "count": mark("Counts"),
+    "true": mark("Share of true class"),
+    "predicted": mark("Share of predicted class"),
+    "all": mark("Share of all"),
+    "both": mark("Counts and share of true class"),
+}
+ORDER_TITLES = {
+    "report": mark("Label order"),
+    "support": mark("Largest first"),
+    "f1": mark("Weakest first"),
+    "confusion": mark("Confused together"),
+}
+MAX_DIGITS = 15
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    sheet: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None  # " " is any run of spaces; "" is one label a line
+    skip_lines: int | None = None
+    header: bool | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file or folder, or bytes from the clipboard or standard input."""
+
+    name: str
+    path: Path | None = None
+    data: bytes | None = field(default=None, repr=False)
+    options: ReadOptions = ReadOptions()
+    # A file opened again may have changed, so it is another source.
+    opening: object = field(default_factory=object, repr=False)
+
+    def reopened(self) -> Self:
+        return replace(self, opening=object())
+
+    @classmethod
+    def at(cls, path: str | Path) -> Self:
+        location = Path(path).absolute()
+        return cls(location.name or str(path), location)
+
+
+@dataclass(frozen=True)
+class RoleChoices:
+    """Columns by name, position or pattern. An empty name means "none"."""
+
+    true: str | None = None
+    pred: tuple[str, ...] = ()
+    score: tuple[str, ...] = ()
+    weight: str | None = None
+    count: str | None = None
+    id: str | None = None
+    swap: bool = False
+    label_separator: str | None = None
+
+
+@dataclass(frozen=True)
+class LabelOptions:
+    mapping: tuple[tuple[str, str], ...] = ()
+    ignore: tuple[str, ...] = ()
+    shift: int = 0
+    exact_labels: bool = False
+    skip_unpredicted: bool = False
+    positive: str | None = None
+    score_kind: str | None = None
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which rows are counted, and where scores are cut."""
+
+    threshold: float | None = None
+    group_by: str | None = None
+    group: str | None = None
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    labels: tuple[str, ...] | None = None
+    target_names: tuple[str, ...] = ()  # by position, as scikit-learn takes them
+    names: tuple[tuple[str, str], ...] = ()  # by label
+    zero_division: str = "0"
+    metrics: tuple[str, ...] = ()
+    intervals: bool = False
+
+
+@dataclass(frozen=True)
+class ViewOptions:
+    digits: int = 2
+    model: str | None = None
+    baseline: str | None = None
+    cells: str = "count"
+    order: str = "report"
+
+
+@dataclass(frozen=True)
+class Request:
+    sources: tuple[Source, ...] = ()
+    roles: RoleChoices = RoleChoices()
+    labelling: LabelOptions = LabelOptions()
+    scope: Scope = Scope()
+    report: ReportOptions = ReportOptions()
+    view: ViewOptions = ViewOptions()
+
+    def choices(self) -> dict[str, Any]:
+        """Every choice but the sources, by its own name."""
+        return {name: value for group in _GROUPS for name, value in vars(getattr(self, group)).items()}
+
+    def changed(self, **changes: Any) -> Self:
+        """A copy with these choices, whichever groups they belong to."""
+        groups = {"sources": changes.pop("sources", self.sources)}
+        for name in _GROUPS:
+            group = getattr(self, name)
+            own = {item.name: changes.pop(item.name) for item in fields(group) if item.name in changes}
+            groups[name] = replace(group, **own)
+        if changes:
+            raise TypeError(f"unknown choices: {sorted(changes)}")
+        return replace(self, **groups)
+
+    def opening(self, sources: tuple[Source, ...]) -> "Request":
+        """A request for other files: the way of showing a report carries over, choices about data don't."""
+        return Request(sources).changed(
+            digits=self.view.digits,
+            cells=self.view.cells,
+            metrics=self.report.metrics,
+            intervals=self.report.intervals,
+        )
+
+
+_GROUPS = tuple(item.name for item in fields(Request) if item.name != "sources")
