@@ -1,0 +1,1 @@
+"""Files to `Predictions`: readers make a `Table`; roles, alignment and labels are the same for all."""

@@ -1,0 +1,138 @@
+"""Arrow arrays as the three things a column is read as: coded labels, numbers or text.
+
+Arrow's own bridges to Python and numpy import pandas, which would double the time of a small report.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+
+from clfreport_gui.core.predictions import Array, code_type
+from clfreport_gui.inputs.cells import cell_text
+from clfreport_gui.progress import chunks
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A column as its distinct values. Each part has its own codes, and their places in `values`."""
+
+    values: Sequence[str]
+    parts: Sequence[tuple[Array, Array]]
+
+    @classmethod
+    def of(cls, values: Sequence[str], codes: Array) -> Self:
+        return cls(values, [(codes, np.arange(len(values)))])
+
+    def __len__(self) -> int:
+        return sum(len(codes) for codes, _ in self.parts)
+
+    def recode(self, lookup: Array | None = None) -> Array:
+        """Each row's entry in `lookup`, which follows `values`; by default its place in them."""
+        if lookup is None:
+            lookup = np.arange(len(self.values), dtype=code_type(len(self.values)))
+        result, start = np.empty(len(self), lookup.dtype), 0
+        for codes, places in self.parts:
+            local, target = lookup[places], result[start : start + len(codes)]
+            for rows in chunks(len(codes)):
+                local.take(codes[rows], out=target[rows], mode="clip")
+            start += len(codes)
+        return result
+
+
+def from_numpy(values: Array) -> pa.Array:
+    """A one-dimensional array of integers or floats."""
+    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
+
+
+def from_texts(cells: Sequence[str]) -> pa.Array:
+    encoded = [cell.encode(errors="replace") for cell in cells]
+    offsets = np.zeros(len(cells) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, encoded), np.int64, len(cells)), out=offsets[1:])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.large_string(), len(cells), buffers)
+
+
+def from_values(values: Sequence[Any]) -> pa.Array:
+    """Python values of any mix of types, as from a workbook or JSON."""
+    kinds = set(map(type, values))
+    if kinds == {str}:
+        return from_texts(values)
+    if kinds == {float} or (kinds == {int} and -(2**63) <= min(values) <= max(values) < 2**63):
+        return from_numpy(np.array(values))
+    return from_texts([cell_text(value) for value in values])
+
+
+def to_numpy(array: pa.Array, missing: float = 0) -> Array:
+    return np.from_dlpack(array.fill_null(missing) if array.null_count else array)
+
+
+def to_texts(array: pa.Array) -> list[str]:
+    if pa.types.is_float32(array.type):  # widened to a Python float, 0.1 would read 0.10000000149
+        array = array.cast(pa.string())
+    return [cell if type(cell) is str else cell_text(cell) for cell in array.to_pylist()]
+
+
+def as_text(array: pa.Array) -> pa.Array:
+    kind = array.type
+    if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_integer(kind):
+        text = array.cast(pa.large_string())
+        return text.fill_null("") if text.null_count else text
+    return from_texts(to_texts(array))
+
+
+def as_codes(array: pa.Array) -> tuple[Array, list[str]]:
+    """Each row's code, and the text of each code."""
+    if not pa.types.is_dictionary(array.type):
+        plain = not pa.types.is_nested(array.type) and not pa.types.is_null(array.type)
+        array = (array if plain else as_text(array)).dictionary_encode()
+    values = to_texts(array.dictionary) + [""] * bool(array.null_count)
+    indices = array.indices.cast(pa.int32()) if array.null_count else array.indices
+    return to_numpy(indices, len(values) - 1).astype(code_type(len(values))), values
+
+
+def without_unused(array: pa.Array) -> pa.Array:
+    """A stored dictionary may list categories that no row has, which must not pass for labels."""
+    if not pa.types.is_dictionary(array.type):
+        return array
+    recoded = array.indices.dictionary_encode()
+    return pa.DictionaryArray.from_arrays(recoded.indices, array.dictionary.take(recoded.dictionary))
+
+
+def as_numbers(array: pa.Array, *, decimal_comma: bool) -> Array:
+    """NaN for whatever is not a number."""
+    if pa.types.is_dictionary(array.type):
+        array = array.dictionary_decode()
+    try:
+        return to_numpy(array.cast(pa.float64(), safe=False), np.nan)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return _typed_numbers(as_text(array), decimal_comma)
+
+
+def as_matrix(array: pa.Array, width: int) -> Array:
+    """Lists of `width` numbers, stored or printed. Any other row is NaN."""
+    import pyarrow.compute as pc
+
+    if not pa.types.is_nested(array.type):
+        bare = pc.replace_substring_regex(as_text(array), r"^[^[(]*\(?\[|\].*$|np\.\w+\(|[(),]", " ")
+        array = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(bare))
+    fits = to_numpy(pc.list_value_length(array)) == width
+    matrix = np.full((len(array), width), np.nan)
+    items = array.take(from_numpy(np.flatnonzero(fits))).flatten()
+    matrix[fits] = as_numbers(items, decimal_comma=False).reshape(-1, width)
+    return matrix
+
+
+def _typed_numbers(text: pa.Array, decimal_comma: bool) -> Array:
+    import pyarrow.compute as pc
+
+    text = pc.utf8_trim_whitespace(text)
+    percent = to_numpy(pc.ends_with(text, "%").cast(pa.int8()))
+    text = pc.replace_substring(pc.utf8_rtrim(text, "% "), ",", "." if decimal_comma else "")
+    valid = pc.match_substring_regex(text, r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|inf)$")
+    numbers = np.full(len(text), np.nan)
+    numbers[to_numpy(valid.cast(pa.int8())) == 1] = to_numpy(text.filter(valid).cast(pa.float64()))
+    return np.where(percent, numbers / 100, numbers)

@@ -1,0 +1,43 @@
+"""The one list of formats, for the readers, the file dialogs and the desktop's file associations."""
+
+from dataclasses import dataclass
+
+from clfreport_gui.messages import mark
+
+
+@dataclass(frozen=True)
+class Format:
+    key: str
+    title: str
+    suffixes: tuple[str, ...]
+    mime_types: tuple[str, ...] = ()
+    signatures: tuple[bytes, ...] = ()  # how its files start, which counts for more than their names
+
+
+FORMATS = (
+    Format(
+        "text",
+        mark("Text"),
+        (".csv", ".tsv", ".txt", ".tab", ".dat", ".conll", ".out", ".gz"),
+        ("text/csv", "text/tab-separated-values"),
+    ),
+    Format(
+        "workbook",
+        mark("Workbooks"),
+        (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+        (
+            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            "application/vnd.ms-excel",
+            "application/vnd.oasis.opendocument.spreadsheet",
+        ),
+        (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),
+    ),
+    Format("parquet", mark("Parquet"), (".parquet", ".pq"), ("application/vnd.apache.parquet",), (b"PAR1",)),
+    Format("feather", mark("Feather"), (".feather", ".arrow"), (), (b"ARROW1", b"\xff\xff\xff\xff")),
+    Format("json", mark("JSON"), (".json", ".jsonl", ".ndjson"), ("application/json",)),
+    Format("numpy", mark("NumPy arrays"), (".npy", ".npz"), (), (b"\x93NUMPY",)),
+)
+
+
+def patterns(*formats: Format) -> str:
+    return " ".join(f"*{suffix}" for item in formats or FORMATS for suffix in item.suffixes)

@@ -1,0 +1,133 @@
+"""What a column's header, or a file's name, says about its role."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from os.path import commonprefix
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# How surely a word names the truth. "Expected" outranks "actual", which is the output in test reports.
+_TRUTH = {
+    **dict.fromkeys(
+        _words("true truth gold golden ground groundtruth gt ytrue ytest solution 真实 真值 正确答案 金标准 真實"), 5.0
+    ),
+    **dict.fromkeys(_words("expected reference ref references wahr 参考 期望"), 4.5),
+    **dict.fromkeys(
+        _words("actual actuals obs observed real human manual annotation annotated 实际 實際 标注 人工 实测 观测"), 4.0
+    ),
+    **dict.fromkeys(_words("label labels target targets y 标签 標籤 目标"), 2.5),
+    **dict.fromkeys(_words("class classes category outcome tag tags diagnosis 类别 分类 类型"), 2.0),
+    **dict.fromkeys(_words("correct answer original 正确 答案"), 1.0),
+}
+_PREDICTION = _words(
+    "pred preds predict predicts predicted prediction predictions ypred yhat hat hyp hypothesis guess guessed "
+    "estimate estimated classified inferred inference forecast fitted detected submission proposed scored "
+    "vorhersage prédiction predicho 预测 預測 识别 推理 判定"
+)
+_MAYBE_PREDICTION = _words("output outputs result results response system sys map model 输出 结果 模型")
+_SCORE = _words(
+    "p pr prob probs proba probas probability probabilities score scores logit logits confidence conf "
+    "softmax sigmoid margin decision likelihood dist posterior 概率 得分 分数 置信度"
+)
+_ID = _words(
+    "id ids idx index uid uuid guid key rownames rowid row inst filename file fname path image img "
+    "sample 样本 编号 序号 文件名"
+)
+_MODELS = _words(
+    "svm svc forest rf tree dt knn nb bayes lr logreg logistic xgb xgboost lgbm lgb lightgbm catboost gbm "
+    "gbdt boost adaboost mlp nn cnn rnn lstm gru bert roberta resnet vgg vit transformer gpt llm llama claude "
+    "qwen baseline ensemble model classifier clf epoch run 模型 基线 随机森林"
+)
+_COUNT = re.compile(
+    r"n|counts?|cnt|freq|frequency|num|(?:row|sample|pair)s?_?count|n_?(?:rows|samples)|f0_|_c(?:ol)?\d"
+    r"|count(?:_star)?\s*\(.*\)|数量|计数|频数|个数|样本数"
+)
+_SAMPLE_WEIGHT = re.compile(r"(?:sample|case|instance)[\W_]*weights?|样本权重")
+_WEIGHT = re.compile(r"weights?|wt|权重")
+
+_ROLE_WORDS = frozenset(_TRUTH) | _PREDICTION | _SCORE
+_CHINESE = "|".join(
+    sorted((word for word in _ROLE_WORDS | _MAYBE_PREDICTION | _ID | _MODELS if word > "⺀"), key=len)[::-1]
+)
+_TOKEN = re.compile(rf"{_CHINESE}|[A-Z]+(?![a-z])|[A-Z]?[a-zà-ÿ]+|\d+|[^\W\d_]")
+_GLUED = re.compile(r"(y?true|actual|gold|predicted|pred)(labels?|class|value)")
+
+
+@dataclass(frozen=True)
+class Hints:
+    truth: float  # 0 when the header doesn't speak of it
+    prediction: float
+    score: bool
+    id: bool
+    model: bool
+    count: bool
+    sample_weight: bool
+    weight: bool
+    words: frozenset[str]
+    rest: str  # what is left without the role words: the name of a class or of a model
+
+    @property
+    def names_a_role(self) -> bool:
+        roles = self.truth, self.prediction, self.score, self.id, self.count, self.sample_weight, self.weight
+        return any(roles)
+
+
+@lru_cache(maxsize=4096)
+def hints(header: str) -> Hints:
+    whole = header.strip().lower()
+    tokens = [] if len(header) > 80 else [token.lower() for token in _TOKEN.findall(header)]
+    tokens = [part for token in tokens for part in _unglued(token)]
+    if header.count(" ") > 4:  # a sentence, not a header
+        tokens = []
+    words = frozenset(tokens)
+    truth = max((_TRUTH.get(word, 0.0) for word in words), default=0.0)
+    if {"y", "test"} <= words or {"y", "val"} <= words:
+        truth = 4.0
+    prediction = 2.0 if words & _PREDICTION else float(bool(words & _MAYBE_PREDICTION) and truth < 4)
+    score = bool(words & _SCORE) and "scored labels" not in whole
+    return Hints(
+        truth=0.0 if prediction == 2 or (score and words != {"true", "score"}) else truth,
+        prediction=prediction,
+        score=score,
+        id=bool(words & _ID) and not (truth or prediction or score or "weight" in whole),
+        model=bool(words & _MODELS) or bool(re.fullmatch(r"[mv]\d+", whole)),
+        count=bool(_COUNT.fullmatch(whole)),
+        sample_weight=bool(_SAMPLE_WEIGHT.fullmatch(whole)),
+        weight=bool(_WEIGHT.fullmatch(whole)),
+        words=words,
+        rest=" ".join(token for token in tokens if token not in _ROLE_WORDS),
+    )
+
+
+def _unglued(token: str) -> tuple[str, ...]:
+    glued = _GLUED.fullmatch(token)
+    return glued.groups() if glued else (token,)
+
+
+def truth_in_file_name(name: str) -> float:
+    """Positive for names such as gold.txt, negative for such as submission.csv."""
+    found = hints(re.sub(r"(\.\w{1,7}){1,2}$", "", name).replace(" ", "_")[-80:])
+    if found.prediction or found.score or found.model:
+        return -1.0 if found.truth < 4 else 1.0
+    return found.truth
+
+
+def without_shared_affixes(headers: list[str]) -> list[str]:
+    """prob_cat, prob_dog -> cat, dog; p0, p1 -> 0, 1. Only whole words are taken off."""
+    if len(set(headers)) < 2:
+        return headers
+    prefix = commonprefix(headers)
+    suffix = commonprefix([header[::-1] for header in headers])[::-1]
+    if all(header[len(prefix.rstrip("0123456789")) :].isdigit() for header in headers):
+        start = len(prefix.rstrip("0123456789-"))
+    else:
+        opening = re.match(rf".*(?:[^\w-]|_|{_CHINESE})", prefix)
+        start = opening.end() if opening else 0
+    closing = re.search(rf"(?:[\W_]|{_CHINESE}).*", suffix)
+    end = len(closing[0]) if closing else 0
+    names = [header[start : len(header) - end].strip() for header in headers]
+    return names if all(names) else headers

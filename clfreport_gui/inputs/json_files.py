@@ -1,0 +1,139 @@
+"""JSON records, columns and JSON Lines."""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from clfreport_gui.inputs import limits
+from clfreport_gui.inputs.headers import hints
+from clfreport_gui.inputs.layout import role_cells
+from clfreport_gui.inputs.memory import MemoryTable, column_of, table_from_list
+from clfreport_gui.inputs.store import Store, wrong_encoding
+from clfreport_gui.inputs.table import Origin, Table
+from clfreport_gui.messages import UserError, tr
+from clfreport_gui.progress import advance, chunks
+from clfreport_gui.request import ReadOptions
+
+Columns = dict[str, list[Any]]
+
+
+def read_json(store: Store, origin: Origin, options: ReadOptions, paired: bool) -> Table:
+    data = store.whole()
+    try:
+        document, lines = _parse(data.decode("utf-8-sig"))
+        found = _columns(document)
+        if isinstance(found, list):
+            return table_from_list(origin, found, options, paired)
+        columns = dict(_flattened(store.name, found))
+        return MemoryTable(origin, list(columns), [column_of(values) for values in columns.values()], lines)
+    except UnicodeDecodeError as error:
+        raise wrong_encoding(store.name, data.count(b"\n", 0, error.start) + 1, "utf-8") from error
+    except json.JSONDecodeError as error:
+        raise UserError(
+            tr(
+                "{file} is not valid JSON at line {line}, column {column} ({cause}). "
+                "It may be cut short; save it again.",
+                file=store.name,
+                line=error.lineno,
+                column=error.colno,
+                cause=error.msg,
+            )
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise UserError(
+            tr("{file} is nested too deeply, or holds a number too long to read. Save it as CSV.", file=store.name)
+        ) from error
+
+
+def _pause(record: dict[str, Any]) -> dict[str, Any]:
+    """A call into Python now and then lets other threads, such as the window's, run during the parse."""
+    return record
+
+
+def _parse(text: str) -> tuple[Any, Any]:
+    """The document, or the values of JSON Lines with the line of each."""
+    try:
+        return json.loads(text, object_hook=_pause), None
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise
+    lines = text.split("\n")
+    numbers = [number for number, line in enumerate(lines) if line.strip()]
+    values: list[Any] = []
+    for part in chunks(len(numbers), 5000):
+        advance(part.stop / len(numbers))
+        try:
+            parsed = json.loads("[" + ",".join([lines[number] for number in numbers[part]]) + "]")
+        except json.JSONDecodeError:
+            return list(_one_after_another(text)), None
+        values += parsed
+    return values, np.array(numbers) + 1 if len(values) == len(numbers) else None
+
+
+def _one_after_another(text: str) -> Iterator[Any]:
+    """Values that span lines. It also finds the exact place of a mistake."""
+    decoder, offset = json.JSONDecoder(), 0
+    while True:
+        while text[offset : offset + 1] in (" ", "\t", "\r", "\n", ","):
+            offset += 1
+        if offset >= len(text):
+            return
+        value, offset = decoder.raw_decode(text, offset)
+        yield value
+
+
+def _columns(document: Any) -> Columns | list[Any]:
+    """Named columns, or a bare list."""
+    if isinstance(document, list):
+        return _from_records(document) if set(map(type, document)) == {dict} else document
+    if not isinstance(document, dict):
+        return []
+    names, rows = document.get("columns"), document.get("data")
+    if isinstance(names, list) and isinstance(rows, list):
+        return [names, *rows]
+    lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    nested = {key: value for key, value in document.items() if isinstance(value, dict) and value}
+    named = role_cells(list(lists)) > 0 or len(lists) < len(document) or len(lists) <= 2
+    if lists and named:
+        longest = max(lists.values(), key=len)
+        # Shorter lists describe the run (class names, settings), unless they claim to be labels.
+        kept = {key: value for key, value in lists.items() if len(value) == len(longest) or _is_labels(key)}
+        return _columns(longest) if len(kept) == 1 and isinstance(longest[0], dict) else kept
+    if nested and all(isinstance(value, dict) for value in document.values()) and len(nested) > 1:
+        if role_cells(list(nested)) and not role_cells(list(next(iter(nested.values())))[:2]):
+            ids = list(dict.fromkeys(chain.from_iterable(nested.values())))
+            return {"": ids} | {key: [value.get(row) for row in ids] for key, value in nested.items()}
+        return {"id": list(nested)} | _from_records(list(nested.values()))
+    if nested:
+        return _columns(max(nested.values(), key=lambda value: len(str(value))))
+    if role_cells(list(document)[:3]) > 1 and len({hints(key).rest for key in document}) < 50:
+        return _from_records([document])
+    return {"id": list(document), "value": list(document.values())}
+
+
+def _is_labels(key: str) -> bool:
+    return hints(key).truth >= 4 or hints(key).prediction > 1
+
+
+def _from_records(records: list[dict[str, Any]]) -> Columns:
+    keys: dict[str, None] = {}
+    for part in chunks(len(records), 50_000):
+        keys.update(dict.fromkeys(chain.from_iterable(records[part])))
+        if len(keys) * len(records) > 20 * limits.MAX_SHEET_CELLS:
+            raise MemoryError
+    return {key: [record.get(key) for record in records] for key in keys}
+
+
+def _flattened(name: str, columns: Columns, prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+    """Objects inside records become columns such as `prediction.label`."""
+    limits.check_shape(name, columns=len(columns))
+    for key, values in columns.items():
+        advance()
+        first = next((value for value in values if value is not None), None)
+        if isinstance(first, dict) and all(value is None or isinstance(value, dict) for value in values):
+            yield from _flattened(name, _from_records([value or {} for value in values]), f"{prefix}{key}.")
+        else:
+            yield prefix + key, values

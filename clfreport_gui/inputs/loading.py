@@ -1,0 +1,114 @@
+"""Reads the columns that have roles, and lines the files up. No label is interpreted yet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from clfreport_gui.core.predictions import Array
+from clfreport_gui.inputs.alignment import align, id_columns, unpaired_notices
+from clfreport_gui.inputs.cells import tidy
+from clfreport_gui.inputs.columns import Coded
+from clfreport_gui.inputs.label_fields import Sets, as_sets, coded_columns, read_labels
+from clfreport_gui.inputs.profile import Column
+from clfreport_gui.inputs.reading import plain_errors
+from clfreport_gui.inputs.role_guessing import assign_roles
+from clfreport_gui.inputs.roles import Field, Roles
+from clfreport_gui.inputs.table import Table
+from clfreport_gui.messages import Notice, UserError, choose_columns, tr
+from clfreport_gui.request import RoleChoices
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    tables: Sequence[Table]
+    roles: Roles
+    labels: Mapping[Field, Coded | Sets]  # all of one type
+    joins: Mapping[Table, Array | None]  # each table's row for each of the truth's
+    ids: tuple[Column, Column] | None
+    notices: tuple[Notice, ...]
+
+    @property
+    def multilabel(self) -> bool:
+        return isinstance(self.labels[self.roles.truth], Sets)
+
+    @cached_property
+    def repeated_headers(self) -> frozenset[str]:
+        """The label columns' headers, if the header recurs as a row, as joining files with `cat` leaves it."""
+        found: set[str] = set()
+        for field, labels in self.labels.items():
+            header = field.first.header
+            if header and isinstance(labels, Coded):
+                matches = np.array([tidy(value) == header for value in labels.values])
+                if matches.any():
+                    row, table = int(np.argmax(labels.recode(matches))), field.table
+                    last = len(table.names) - 1
+                    if all(tidy(table.cell(row, place)) in (table.names[place], "") for place in {0, last}):
+                        found.add(header)
+        return frozenset(found)
+
+    def rows_in(self, table: Table, rows: Array | None) -> Array | None:
+        """The rows of `table` that go with `rows` of the truth's. None means all, in order."""
+        join = self.joins[table]
+        return rows if join is None else join if rows is None else join[rows]
+
+    def aligned(self, table: Table, values: Array, absent: float) -> Array:
+        """A value for each of the truth's rows."""
+        join = self.joins[table]
+        return values if join is None else np.append(values, np.array(absent, values.dtype))[join]
+
+
+def load(tables: Sequence[Table], choices: RoleChoices) -> Loaded:
+    roles = assign_roles(tables, choices)
+    base = roles.truth.table
+    label_fields = [roles.truth, *roles.other_truths, *(model.labels for model in roles.models if model.labels)]
+    number_fields = [field for field in (roles.weight, *(model.scores for model in roles.models)) if field]
+    used = [table for table in tables if any(field.table is table for field in label_fields + number_fields)]
+    ids = {table: id_columns(base, table, roles, choices.id) for table in used if table is not base}
+    for table in used:
+        with plain_errors(table.name):
+            table.load(
+                labels=[place for f in label_fields if f.table is table for place in coded_columns(f)],
+                numbers=[f.places for f in number_fields if f.table is table and f.first.place not in table.vectors],
+                texts=[column.place for pair in ids.values() if pair for column in pair if column.table is table],
+            )
+    notices = [notice for table in used for notice in table.notices()] + list(roles.notices)
+    joins: dict[Table, Array | None] = {base: None}
+    joined_on = None
+    for table, pair in ids.items():
+        alignment = align(base, table, pair)
+        joins[table], joined_on = alignment.rows, joined_on or alignment.ids
+        notices += [*alignment.notices, *unpaired_notices(base, table, alignment.rows)]
+    labels = _of_one_type({field: read_labels(field, choices.label_separator) for field in label_fields}, roles)
+    return Loaded(used, roles, labels, joins, joined_on, tuple(notices))
+
+
+def _of_one_type(labels: dict[Field, Coded | Sets], roles: Roles) -> dict[Field, Coded | Sets]:
+    """Single labels if every row of every field has exactly one, as one-hot rows do. Otherwise sets."""
+    truth = labels[roles.truth]
+    for field, found in labels.items():
+        if isinstance(truth, Sets) and isinstance(found, Sets) and found.unnamed and field is not roles.truth:
+            labels[field] = _named_like(truth, found, field, roles.truth)
+    singles = {field: found.single() if isinstance(found, Sets) else found for field, found in labels.items()}
+    if all(found is not None for found in singles.values()):
+        return {field: found for field, found in singles.items() if found is not None}
+    return {field: as_sets(found) for field, found in labels.items()}
+
+
+def _named_like(truth: Sets, found: Sets, field: Field, truth_field: Field) -> Sets:
+    if not truth.unnamed and len(truth_field.columns) == 1:
+        return found
+    if len(found.values) != len(truth.values):
+        raise UserError(
+            tr(
+                "The truth in {first} has {first_count} indicator columns, but {second} has {second_count}. "
+                "Both need one for each class.",
+                first=truth_field.table.name,
+                first_count=len(truth.values),
+                second=field.table.name,
+                second_count=len(found.values),
+            ),
+            choose_columns(),
+        )
+    return Sets(truth.values, found.members)

@@ -1,0 +1,217 @@
+"""Once the truth is known: which columns are predictions, which are scores, and which go together."""
+
+from collections.abc import Sequence
+
+from clfreport_gui.inputs.families import distributions, is_one_hot, paired_indicators, score_families
+from clfreport_gui.inputs.headers import without_shared_affixes
+from clfreport_gui.inputs.profile import Column, Kind, agreement, overlap
+from clfreport_gui.inputs.roles import Field, ModelRoles
+
+_SHARED = 0.5  # the overlap from which two columns speak of the same classes
+_NOT_MODELS = frozenset(
+    {"fold", "split", "group", "correct", "is", "match", "error", "annotator", "rater", "second", "top", "nd"}
+)
+
+
+def label_candidates(columns: Sequence[Column]) -> list[Column]:
+    return [
+        column
+        for column in columns
+        if column.kind in (Kind.WHOLE, Kind.TEXT, Kind.SETS)
+        and not (column.hints.id or column.hints.count or column.hints.sample_weight or column.hints.weight)
+        and not (column.hints.score and column.kind == Kind.WHOLE)
+    ]
+
+
+def find_models(
+    free: Sequence[Column],
+    truth: Field,
+    *,
+    labels: Sequence[Field] | None,
+    scores: Sequence[Field] | None,
+    sure_only: bool,
+) -> list[ModelRoles]:
+    """The models in one table. `labels` and `scores` are the user's choices, or None to guess.
+
+    `sure_only` is for the truth's own file when there are others: only a header makes a model there.
+    """
+    guessed_scores = _score_fields(free, truth, sure_only)
+    chose_scores = bool(scores)
+    if labels is None:
+        in_scores = {column for field in guessed_scores for column in field.columns}
+        rest = [column for column in free if column not in in_scores]
+        labels = _label_fields(rest, truth, sure_only or chose_scores, has_scores=bool(guessed_scores))
+    elif not labels and scores is None:
+        return []
+    if scores is None:
+        scores = guessed_scores if labels else guessed_scores or _unnamed_scores(free, truth, sure_only)
+    elif chose_scores:
+        scores = _gathered(scores, truth)
+    return _paired(labels, scores)
+
+
+def _gathered(scores: Sequence[Field], truth: Field) -> Sequence[Field]:
+    """Score columns that the user lists one by one are those of one model, unless each fits on its own."""
+    if len(scores) < 2 or not all(field.is_plain for field in scores):
+        return scores
+    columns = [field.first for field in scores]
+    binary = truth.is_plain and len(truth.first.vocabulary) <= 2
+    if binary and not distributions(columns) and not score_families(columns, _classes(truth), multilabel=False):
+        return scores
+    return [Field(tuple(columns))]
+
+
+def _classes(truth: Field) -> list[str]:
+    if len(truth.columns) > 1:
+        return without_shared_affixes([column.name for column in truth.columns])
+    return list(truth.first.vocabulary)
+
+
+def _label_fields(free: Sequence[Column], truth: Field, sure_only: bool, *, has_scores: bool) -> list[Field]:
+    if len(truth.columns) > 1 and (indicators := _indicator_predictions(free, truth, sure_only)):
+        return [indicators]
+    candidates = label_candidates(free)
+    if truth.first.kind == Kind.FRACTION:  # codes such as 250.1, or regression, which is told apart later
+        candidates += [column for column in free if column.kind == Kind.FRACTION and not column.hints.score]
+    fit = {column: overlap(column, truth.first) if truth.is_plain else _set_fit(column, truth) for column in candidates}
+    named = [column for column in candidates if column.hints.prediction > sure_only]
+    sharing = [column for column in candidates if fit[column] >= _SHARED]
+    if first := [column for column in named if fit[column] >= _SHARED * max(fit[other] for other in named) > 0]:
+        strongest = max(column.hints.prediction for column in first)
+        first = [column for column in first if column.hints.prediction == strongest]
+    elif sure_only or (named and max(column.hints.prediction for column in named) > 1):
+        first = sorted(named, key=lambda column: -column.hints.prediction)[:1]
+    else:
+        first = _unnamed_prediction(candidates, sharing, truth, fit, has_scores) or named[:1]
+    if not first:
+        return []
+    more = [column for column in sharing if column not in first and _is_further_model(column, first[0], truth)]
+    models = [column for column in first if not column.hints.words & _NOT_MODELS] or first[:1]
+    return [Field.of(column) for column in models + more]
+
+
+def _set_fit(column: Column, truth: Field) -> float:
+    if len(truth.columns) == 1 and truth.first.place not in truth.table.vectors:
+        return 1.0 if column.kind == Kind.SETS else overlap(column, truth.first)
+    return float(column.kind == Kind.SETS or not column.is_unique)
+
+
+def _unnamed_prediction(
+    candidates: list[Column], sharing: list[Column], truth: Field, fit: dict[Column, float], has_scores: bool
+) -> list[Column]:
+    elsewhere = bool(candidates) and candidates[0].table is not truth.table
+    if has_scores and not elsewhere:  # a 0/1 feature beside the scores is no prediction
+        sharing = [c for c in sharing if c.kind == Kind.TEXT or c.hints.truth > 1 or not c.header or c.hints.model]
+    sharing = [column for column in sharing if not column.hints.words & _NOT_MODELS]
+    if not sharing and not has_scores:
+        # With nothing else on offer, the labels are matched anyway, and the user is told how they differ.
+        repeating = [column for column in candidates if not column.is_unique]
+        alone = len(truth.table.names) - len(truth.columns) == 1 and not truth.first.is_unique
+        sharing = (repeating or candidates)[-1:] if elsewhere or (alone and repeating) else []
+        sharing = sharing or [column for column in candidates if fit[column] > 0.2 and not column.is_unique]
+
+    def rating(column: Column) -> float:
+        named = 2 * column.hints.model + (column.hints.truth > 1)
+        return named + fit[column] + agreement(column, truth.first) - 2 * (column.is_unique and elsewhere)
+
+    best = max(sharing, key=rating, default=None)
+    if best is None:
+        return []
+    # Several equally likely columns are models, which keep the order of the file.
+    return [next((c for c in sharing if c.place < best.place and _is_further_model(c, best, truth)), best)]
+
+
+def _is_further_model(column: Column, first: Column, truth: Field) -> bool:
+    hints = column.hints
+    if not column.header or hints.truth or hints.words & _NOT_MODELS or column.is_unique != first.is_unique:
+        return hints.model and bool(column.header) and not hints.words & _NOT_MODELS and not column.is_unique
+    if hints.model or hints.prediction:
+        return True
+    if first.hints.prediction > 1 and not first.hints.rest:  # beside "the" prediction, others need a name
+        return False
+    return (column.kind == Kind.TEXT and not column.is_indicator) or agreement(column, truth.first) > 0.2
+
+
+def _indicator_predictions(free: Sequence[Column], truth: Field, sure_only: bool) -> Field | None:
+    pair = paired_indicators([*truth.columns, *free])
+    if pair and all(column.is_indicator for column in pair[1].columns):
+        return pair[1]
+    indicators = [column for column in free if column.is_indicator]
+    by_name = {column.name: column for column in indicators}
+    if all(column.name in by_name for column in truth.columns):
+        return Field(tuple(by_name[column.name] for column in truth.columns))
+    return Field(tuple(indicators)) if len(indicators) == len(truth.columns) and not sure_only else None
+
+
+def _score_fields(free: Sequence[Column], truth: Field, sure_only: bool) -> list[Field]:
+    """Best first: a score for each class, then single columns."""
+    fields = [
+        field
+        for field in distributions(free)
+        if not is_one_hot(field) or (truth.is_plain and _says_output(field.first)) or _is_elsewhere(field, truth)
+    ]
+    fields = [field for field in fields if _says_output(field.first) or not sure_only]
+    used = {column for field in fields for column in field.columns}
+    rest = [column for column in free if column not in used]
+    if not truth.is_plain and len(truth.columns) > 1:
+        pair = paired_indicators([*truth.columns, *(column for column in rest if column.kind == Kind.FRACTION)])
+        fields += [pair[1]] if pair else []
+    if not fields and not sure_only:
+        fields += score_families(rest, _classes(truth), multilabel=not truth.is_plain)
+    used = {column for field in fields for column in field.columns}
+    rest = [column for column in free if column not in used]
+    vectors = [column for column in rest if column.kind == Kind.VECTOR]
+    fields += [Field.of(c) for c in vectors if _says_output(c) or (len(vectors) == 1 and not c.hints.rest)]
+    if truth.first.kind == Kind.FRACTION:
+        return fields
+    singles = [
+        column
+        for column in rest
+        if (column.kind == Kind.FRACTION and _says_output(column))
+        or (column.kind == Kind.WHOLE and column.hints.score and not column.hints.rest and len(column.vocabulary) > 2)
+    ]
+    if sure_only:
+        singles = [column for column in singles if column.hints.prediction or not column.hints.rest]
+    fields.sort(key=lambda field: (not field.first.in_unit_range, not field.first.hints.score))
+    singles.sort(key=lambda column: not column.in_unit_range)
+    return fields + [Field.of(column) for column in singles]
+
+
+def _is_elsewhere(field: Field, truth: Field) -> bool:
+    return truth.is_plain and field.table is not truth.table
+
+
+def _says_output(column: Column) -> bool:
+    return column.hints.score or column.hints.prediction > 0
+
+
+def _unnamed_scores(free: Sequence[Column], truth: Field, sure_only: bool) -> list[Field]:
+    """With no labels predicted and no header to go by, the fractions on offer are the scores."""
+    fractions = [c for c in free if c.kind in (Kind.FRACTION, Kind.VECTOR) and not c.hints.sample_weight]
+    fractions = [column for column in fractions if not column.hints.weight]
+    if sure_only:
+        return []
+    chosen = fractions if len(fractions) == 1 else [c for c in fractions if c.hints.model or c.hints.truth]
+    return [Field.of(column) for column in chosen]
+
+
+def _owner(field: Field) -> frozenset[str]:
+    """The words that could name the model whose column this is."""
+    rests = [frozenset(column.hints.rest.split()) for column in field.columns[:5]]
+    return rests[0].intersection(*rests[1:])
+
+
+def _paired(labels: Sequence[Field], scores: Sequence[Field]) -> list[ModelRoles]:
+    if len(labels) == 1:
+        return [ModelRoles(labels[0], scores[0] if scores else None)]
+    if labels:
+        return [
+            ModelRoles(field, next((s for s in scores if _owner(field) and _owner(field) == _owner(s)), None))
+            for field in labels
+        ]
+    # A probability and its logit are one model's; only different names make different models.
+    first_of: dict[frozenset[str], Field] = {}
+    for field in scores:
+        if field.is_plain == scores[0].is_plain:
+            first_of.setdefault(_owner(field), field)
+    return [ModelRoles(None, field) for field in first_of.values()]

@@ -1,0 +1,213 @@
+"""Reads a field of scores: which class each column is for, and what kind of score it holds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from clfreport_gui.core.predictions import Array, Scores
+from clfreport_gui.inputs.cells import is_missing, loose_key, numeral, tidy
+from clfreport_gui.inputs.families import class_key
+from clfreport_gui.inputs.label_fields import class_names
+from clfreport_gui.inputs.labels import PADDING, find_label, ordered
+from clfreport_gui.inputs.roles import Field
+from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, listing, quoted, tr, trn
+from clfreport_gui.request import LabelOptions
+
+_POSITIVE_WORDS = ("1", "yes", "positive", "pos", "正例", "正", "是", "阳性")
+_LOGIT_WORDS = frozenset({"logit", "logits", "margin", "decision"})
+_ROUNDING = 0.035
+
+
+def read_scores(field: Field) -> Array:
+    """Rows x columns."""
+    matrix = field.table.vectors.get(field.first.place)
+    if matrix is None:
+        return field.table.numbers(field.places)
+    values: Array = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+    return values if values.dtype in (np.float32, np.float64) else values.astype(np.float32)
+
+
+def column_labels(
+    field: Field, width: int, true_values: Sequence[str], options: LabelOptions
+) -> tuple[list[str], list[Notice]]:
+    """The label that each column of scores is for. One column tells only that 0 and 1 are both classes."""
+    truth = [label for value in true_values if (label := numeral(tidy(value)) or tidy(value)) != PADDING]
+    truth = list(dict.fromkeys(label for label in truth if label))
+    if width == 1:
+        return ["0", "1"] if {loose_key(label) for label in truth} in ({"0"}, {"1"}) else [], []
+    by_key = {class_key(label): label for label in truth} | {label: label for label in truth}
+    by_key |= {key: old for old, _ in options.mapping for key in (old, class_key(old))}
+    needed = {label for label in truth if not is_missing(label) and label not in options.ignore}
+    headed = len(field.columns) > 1 and bool(field.first.header)
+    namings = [[column.name for column in field.columns], class_names(field)] if headed else []
+    for names in namings:
+        found = [by_key.get(name, by_key.get(class_key(name))) for name in names]
+        labels = [label or name for label, name in zip(found, names, strict=True)]
+        if len(set(labels)) == width and (None not in found or needed <= set(found)):
+            return labels, []
+    named = headed and any(class_key(name) in by_key and not name.isdigit() for name in namings[1])
+    by_order = None if named else _in_column_order(needed, width, namings[1] if headed else None)
+    if by_order is None:
+        raise UserError(
+            tr(
+                "The {count} score columns of {file} ({columns}) cannot be matched to the true classes "
+                "({classes}). Name each column after its class.",
+                count=width,
+                file=field.table.name,
+                columns=quoted([column.name for column in field.columns], 8),
+                classes=quoted(ordered(needed), 8),
+            ),
+            choose_columns(),
+        )
+    if not headed and by_order[0] == "0":
+        return by_order, []
+    text = tr(
+        "The score columns of {file} don't name the true classes, so they are taken in order as {classes}.",
+        file=field.table.name,
+        classes=quoted(by_order),
+    )
+    return by_order, [Notice("score-order", text)]
+
+
+def _in_column_order(needed: set[str], width: int, names: list[str] | None) -> list[str] | None:
+    for first in (0, 1):
+        numbers = [str(number) for number in range(first, first + width)]
+        if needed <= set(numbers):
+            return numbers
+    anonymous = names is None or all(name.isdigit() for name in names)
+    if len(needed) == width and anonymous:  # scikit-learn's classes_ are sorted
+        return ordered(needed) if all(map(numeral, needed)) else sorted(needed)
+    return None
+
+
+def check_scores(field: Field, values: Array, source_rows: Array | None) -> None:
+    """`source_rows` are the places of `values` in the field's table; None if they are all its rows."""
+    if not np.isnan(values.min()):
+        return
+    rows = np.flatnonzero(np.isnan(values.min(axis=1)))
+    first = rows[:6] if source_rows is None else source_rows[rows[:6]]
+    raise UserError(
+        trn(
+            "The score in “{column}” of {file} is missing or not a number on line {lines}. Fill it in.",
+            "The scores in “{column}” of {file} are missing or not numbers in {count} rows (lines {lines}). "
+            "Fill them in.",
+            len(rows),
+            column=field.title,
+            file=field.table.name,
+            lines=listing(field.table.lines(first)),
+        ),
+        choose_columns(),
+    )
+
+
+def _kind(field: Field, values: Array, options: LabelOptions) -> str:
+    if options.score_kind:
+        return options.score_kind
+    low, high = float(values.min()), float(values.max())
+    if field.first.hints.words & _LOGIT_WORDS:
+        return "logit"
+    if low >= -1e-6 and high <= 1 + 1e-6:
+        return "probability"
+    # A little below 0 is a regression onto 0 and 1; all below 0, in one column, is a log-probability.
+    return "logit" if low < -0.5 and (high > 0 or values.ndim == 2) else "other"
+
+
+def class_scores(field: Field, values: Array, codes: Array, options: LabelOptions, *, multilabel: bool) -> Scores:
+    """`codes` has each column's class, or a negative number for one that is ignored."""
+    kind = _kind(field, values, options)
+    classes = tuple(dict.fromkeys(code for code in codes.tolist() if code >= 0))
+    if len(classes) < len(codes):
+        merge = np.maximum if multilabel else np.logaddexp if kind == "logit" else np.add
+        values = np.column_stack([merge.reduce(values[:, codes == code], axis=1) for code in classes])
+    if kind == "confidence":
+        kind = "probability"
+    if kind == "probability" and not multilabel and np.abs(values.sum(axis=1) - 1).max() > _ROUNDING:
+        kind = "other"
+    return Scores(values, classes, kind)
+
+
+def binary_from_pair(scores: Scores, positive: int) -> Scores:
+    place = scores.classes.index(positive)
+    own, other = scores.values[:, place], scores.values[:, 1 - place]
+    classes = scores.classes[1 - place], positive
+    if scores.kind == "probability":
+        return Scores(np.ascontiguousarray(own), classes, scores.kind)
+    return Scores(own - other, classes, "logit" if scores.kind == "logit" else "margin")
+
+
+def single_scores(
+    field: Field, values: Array, classes: Sequence[str], predicted: Array | None, options: LabelOptions
+) -> Scores:
+    """One score a row. Its `classes` are left empty unless something shows which class it is for."""
+    kind = _kind(field, values, options)
+    if kind in ("probability", "confidence") and not (values.min() >= -1e-6 and values.max() <= 1 + 1e-6):
+        raise UserError(tr("Column “{column}” has values outside 0 to 1, so it is no probability.", column=field.title))
+    if predicted is None and kind == "confidence":
+        raise UserError(tr("A confidence tells nothing without the predicted class."), choose_columns())
+    if len(classes) != 2:
+        if predicted is None:
+            raise UserError(
+                tr(
+                    "Column “{column}” of {file} has one number a row, but the truth has {count} classes. "
+                    "This looks like regression; a report needs predicted labels, or a score for each class.",
+                    column=field.title,
+                    file=field.table.name,
+                    count=len(classes),
+                ),
+                choose_columns(),
+            )
+        return Scores(values, (), "confidence" if kind == "probability" else kind)
+    named = _class_in_header(field, classes)
+    if predicted is not None and named is None:
+        groups = [values[predicted == code] for code in (0, 1)]
+        both = all(map(len, groups))
+        says_so = bool(field.first.hints.words & {"confidence", "conf", "置信度"})
+        if not options.score_kind and kind == "probability" and values.min() >= 0.5 and (both or says_so):
+            kind = "confidence"
+        if kind == "confidence":
+            return Scores(np.where(predicted == 1, values, 1 - values), (0, 1), kind)
+        named = int(groups[1].mean() >= groups[0].mean()) if both else None
+    return Scores(values, () if named is None else (1 - named, named), kind)
+
+
+def _class_in_header(field: Field, classes: Sequence[str]) -> int | None:
+    hints = field.first.hints
+    names = {class_key(field.first.header), *(loose_key(word) for word in hints.words & {"true", "false"})}
+    if not hints.model:
+        names.add(class_key(hints.rest))
+    found = [code for code, label in enumerate(classes) if class_key(label) in names]
+    return found[0] if len(found) == 1 else None
+
+
+def for_positive(scores: Scores, positive: int) -> Scores:
+    """Binary scores that rise with the positive class."""
+    if scores.values.ndim == 2:
+        return binary_from_pair(scores, positive)
+    values = scores.values
+    if scores.classes and scores.classes[1] != positive:
+        values = 1 - values if scores.kind in ("probability", "confidence") else -values
+    return replace(scores, values=values, classes=(1 - positive, positive))
+
+
+def choose_positive(
+    classes: Sequence[str], shown: int | None, options: LabelOptions, *, matters: bool
+) -> tuple[int, list[Notice]]:
+    """`shown` is the class that the scores are known to be for."""
+    if options.positive is not None:
+        label = find_label(options.positive, classes)
+        if label is not None:
+            return classes.index(label), []
+        raise UserError(
+            tr(
+                "“{label}” cannot be the positive class: the classes are {classes}.",
+                label=options.positive,
+                classes=quoted(classes),
+            )
+        )
+    usual = [code for code, label in enumerate(classes) if loose_key(label) in _POSITIVE_WORDS]
+    if shown is not None or len(usual) == 1:
+        return usual[0] if shown is None else shown, []
+    text = tr("“{label}” is taken as the positive class, the one that high scores point to.", label=classes[1])
+    other = Remedy(tr("Use “{label}”", label=classes[0]), {"positive": classes[0]})
+    return 1, [Notice("positive-class", text, (other,))] if matters else []
