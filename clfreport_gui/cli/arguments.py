@@ -1,0 +1,222 @@
+"""The command line's options."""
+
+import argparse
+import math
+import re
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from clfreport_gui import __version__
+from clfreport_gui.messages import LANGUAGES, set_language, tr
+from clfreport_gui.outputs.command import DELIMITER_NAMES
+from clfreport_gui.pipeline.export_formats import (
+    FIGURE_DPI,
+    FIGURE_INCHES,
+    FORMATS,
+    IMAGES,
+    SUBJECTS,
+    Export,
+    format_of,
+)
+from clfreport_gui.request import CELL_TITLES, MAX_DIGITS, ORDER_TITLES, SCORE_KINDS, ReadOptions, Request, Source
+
+
+@dataclass(frozen=True)
+class Call:
+    request: Request
+    exports: list[tuple[Export, Path | None]]  # no path means standard output
+    explain: str | None
+    curve_class: str | None
+    names_file: Path | None
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be from {least} to {most}")
+        return int(text)
+
+    return whole_number
+
+
+def _finite(text: str) -> float:
+    if not re.fullmatch(r"[-+.\deE]+", text) or not math.isfinite(float(text)):
+        raise argparse.ArgumentTypeError("must be a number")
+    return float(text)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\([\\,=])", r"\1", text)
+
+
+def _list(text: str) -> tuple[str, ...]:
+    return tuple(_unescaped(item).strip() for item in re.findall(r"(?:\\.|[^,])+", text, re.DOTALL))
+
+
+def _pair(text: str) -> tuple[str, str]:
+    found = re.fullmatch(r"((?:\\.|[^=\\])+)=(.*)", text, re.DOTALL)
+    if not found:
+        raise argparse.ArgumentTypeError("must be FROM=TO")
+    return _unescaped(found[1]), found[2]
+
+
+def _metrics(text: str) -> tuple[str, ...]:
+    from clfreport_gui.core.metrics import OPTIONAL, STANDARD
+
+    keys = [key.lower().replace("-", "_") for key in _list(text)]
+    if unknown := [key for key in keys if key not in (*OPTIONAL, *STANDARD, "accuracy", "all")]:
+        raise argparse.ArgumentTypeError(f"no metric {unknown[0]!r}; choose from {', '.join(OPTIONAL)} or all")
+    return tuple(key for key in OPTIONAL if key in keys or "all" in keys)
+
+
+def _delimiter(text: str) -> str:
+    delimiter = {**DELIMITER_NAMES, "\\t": "\t"}.get(text, text)
+    if set(delimiter) & set('"\r\n'):
+        raise argparse.ArgumentTypeError("cannot be a quote or a line end")
+    return delimiter
+
+
+def _size(text: str) -> tuple[float, float]:
+    found = re.fullmatch(r"(\d+\.?\d*)[x×,](\d+\.?\d*)", text)
+    if not found or not all(FIGURE_INCHES[0] <= float(side) <= FIGURE_INCHES[1] for side in found.groups()):
+        raise argparse.ArgumentTypeError("must be WIDTHxHEIGHT, each from {} to {} inches".format(*FIGURE_INCHES))
+    return float(found[1]), float(found[2])
+
+
+class _ForFile(argparse.Action):
+    """Reading options apply to every file or, after --for-file, to one."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option: str | None = None) -> None:
+        value = self.const if self.nargs == 0 else values
+        namespace.readings.setdefault(namespace.for_file, {})[self.dest] = value
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="clfreport",
+        usage="clfreport FILE [FILE ...] [options]",
+        description="Print the classification report for a file of predictions. "
+        "A COL is a name, a position from 1, or a pattern such as 'prob_*'.",
+        epilog="Exit status: 0 with a report, 1 for input that has none, 2 for a wrong call.",
+    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a file or folder, or - for standard input")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    parser.add_argument("--language", choices=LANGUAGES, help="of notices, explanations and figures")
+
+    add = parser.add_argument_group("columns (guessed unless given)").add_argument
+    add("--true", metavar="COL", help="the true labels")
+    add("--pred", metavar="COL", action="append", help="predicted labels; repeat it to compare models")
+    add("--score", metavar="COL", action="append", help="scores; repeat it for each class, or '' for none")
+    add("--weight", metavar="COL", help="sample weights, or '' for none")
+    add("--count", metavar="COL", help="how many samples each row stands for")
+    add("--id", metavar="COL", help="join the files on it, or '' to pair them by position")
+    add("--swap", action="store_true", help="exchange truth and prediction")
+
+    add = parser.add_argument_group("report").add_argument
+    add("--labels", metavar="A,B", type=_list, help="the classes to report, in order; write a comma as \\,")
+    add("--target-names", metavar="A,B", help="their names, or a file with one name a line")
+    add("--name", metavar="LABEL=NAME", dest="names", type=_pair, action="append", help="the name of one class")
+    add("--digits", metavar="N", type=_whole(0, MAX_DIGITS), help="decimals shown (default 2)")
+    add("--zero-division", choices=("0", "1", "nan"), help="the value of an undefined metric (default 0)")
+    add(
+        "--metrics",
+        metavar="A,B",
+        type=_metrics,
+        help="add any of tp, fp, fn, tn, specificity, npv, balanced_accuracy, mcc, kappa, majority; or all",
+    )
+    add("--intervals", action="store_true", help="add 95%% intervals")
+    add("--explain", metavar="LABEL", help="work out a class's numbers, or a summary row's such as macro")
+    add("--group-by", metavar="COL", help="add headline metrics for each value of a column")
+    add("--group", metavar="VALUE", help="report on one of those groups")
+    add("--model", metavar="NAME", help="the model for the matrix, groups and rows (default: the first)")
+    add("--baseline", metavar="NAME", help="the model to compare with (default: the first)")
+
+    add = parser.add_argument_group("labels").add_argument
+    add("--map", metavar="FROM=TO", dest="mapping", type=_pair, action="append", help="read one label as another")
+    add("--ignore", metavar="LABEL", action="append", help="leave out the rows of a true class")
+    add("--shift", metavar="N", type=int, help="add N to numbered predictions")
+    add("--exact-labels", action="store_true", help="never take two spellings for one label")
+    add("--skip-unpredicted", action="store_true", help="leave out rows with no prediction")
+    add("--label-separator", metavar="SEP", help="split cells into several labels")
+
+    add = parser.add_argument_group("scores").add_argument
+    add("--positive", metavar="LABEL", help="the positive class")
+    add("--threshold", metavar="X", type=_finite, help="a score at or above it is positive")
+    add("--score-kind", choices=SCORE_KINDS, help="overrule the guess")
+    add("--curve-class", metavar="LABEL", help="the class whose curves are exported")
+
+    add = parser.add_argument_group("reading (guessed unless given)").add_argument
+    add("--sheet", action=_ForFile, help="by name, or position from 1")
+    add("--encoding", action=_ForFile, help="such as gbk or shift_jis")
+    add("--delimiter", action=_ForFile, type=_delimiter, help="a character, or tab, space or none")
+    add("--skip-lines", metavar="N", action=_ForFile, type=_whole(0, 10**9), help="lines above the table")
+    add("--header", action=_ForFile, nargs=0, const=True, help="the first row names the columns")
+    add("--no-header", dest="header", action=_ForFile, nargs=0, const=False, help="the first row is a sample")
+    add("--for-file", metavar="N", type=_whole(1, 10**6), help="the reading options after it are for file N")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--format", choices=FORMATS, metavar="FORMAT", help=f"{', '.join(FORMATS)} (default: by suffix, or text)")
+    add("-o", "--output", metavar="FILE", type=Path, action="append", help="write here; an image gets the heatmap")
+    add("--export", choices=SUBJECTS, metavar="WHAT", help=f"{', '.join(SUBJECTS)} (default: report)")
+    add("--cells", choices=CELL_TITLES, help="the matrix as counts, or shares of the true class, the predicted or all")
+    add("--order", choices=ORDER_TITLES, help="of the classes in the matrix")
+    add("--figure-size", metavar="WxH", type=_size, help="in inches")
+    add("--dpi", type=_whole(*FIGURE_DPI), default=Export.dpi, help="default %(default)s")
+    return parser
+
+
+def parse(arguments: Sequence[str] | None) -> Call:
+    parser = _parser()
+    words = _with_negative_values(sys.argv[1:] if arguments is None else arguments)
+    options = parser.parse_intermixed_args(words, argparse.Namespace(readings={}))
+    if options.language:
+        set_language(options.language)
+    if options.group is not None and not options.group_by:
+        parser.error("--group needs --group-by")
+    if max(place or 0 for place in [None, *options.readings]) > len(options.files) or options.files.count("-") > 1:
+        parser.error("--for-file must be one of the files' positions, and - can be given once")
+    exports = [(_export(parser, options, path), path) for path in options.output or [None]]
+    names, names_file = options.target_names, None
+    if names and (re.search(r"\.(txt|csv|names)$", names) or ("," not in names and Path(names[:255]).is_file())):
+        names, names_file = None, Path(names)
+    options.target_names = names and _list(names)
+    given = {name: getattr(options, name) for name in Request().choices()}
+    choices = {name: tuple(x) if isinstance(x, list) else x for name, x in given.items() if x is not None}
+    sources = tuple(
+        replace(
+            Source(tr("standard input"), data=sys.stdin.buffer.read()) if name == "-" else Source.at(name),
+            options=ReadOptions(**options.readings.get(None, {}) | options.readings.get(place, {})),
+        )
+        for place, name in enumerate(options.files, 1)
+    )
+    return Call(Request(sources).changed(**choices), exports, options.explain, options.curve_class, names_file)
+
+
+def _with_negative_values(words: Sequence[str]) -> list[str]:
+    """argparse would take the value in `--labels -1,1` for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined and re.fullmatch(r"--[a-z-]+", joined[-1]) and re.match(r"-[\d.]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _export(parser: argparse.ArgumentParser, options: argparse.Namespace, path: Path | None) -> Export:
+    default = "text" if "text" in SUBJECTS[options.export or "report"] else "csv"
+    file_format = options.format or (format_of(path.suffix) if path else default)
+    if file_format is None:
+        parser.error(
+            f"the suffix of {path} names no format; use --format, or {', '.join(s for s, _ in FORMATS.values())}"
+        )
+    if path is None and file_format in ("png", "pdf", "xlsx") and sys.stdout.isatty():
+        parser.error(f"{file_format} cannot be shown in a terminal; add -o FILE")
+    groups_only = file_format == "csv" and options.group_by and options.group is None
+    subject = options.export or ("matrix" if file_format in IMAGES else "groups" if groups_only else "report")
+    if file_format not in SUBJECTS[subject]:
+        parser.error(f"{subject} can be exported as {', '.join(SUBJECTS[subject])}")
+    return Export(subject, file_format, options.figure_size, options.dpi)

@@ -1,0 +1,68 @@
+"""The `clfreport` line that makes a request."""
+
+import os
+import re
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from clfreport_gui.request import ReadOptions, Request
+
+_PAIR_OPTIONS = {"mapping": "--map", "names": "--name"}
+_COMMA_LISTS = ("labels", "target_names", "metrics")
+DELIMITER_NAMES = {"tab": "\t", "space": " ", "none": ""}
+
+
+def _escaped(text: str, special: str) -> str:
+    return re.sub(rf"([\\{special}])", r"\\\1", text)
+
+
+def _option(flag: str, value: object) -> list[str]:
+    text = str(value)
+    return [f"{flag}={text}"] if text.startswith("-") or not text else [flag, text]
+
+
+def options_for(choices: Mapping[str, Any]) -> list[str]:
+    """The options for those of `choices` that are not the defaults."""
+    defaults = Request().choices() | vars(ReadOptions())
+    words: list[str] = []
+    for name, value in choices.items():
+        flag = "--" + name.replace("_", "-")
+        if value == defaults[name]:
+            continue
+        if name in _PAIR_OPTIONS:
+            words += [
+                word for old, new in value for word in _option(_PAIR_OPTIONS[name], f"{_escaped(old, '=')}={new}")
+            ]
+        elif name in _COMMA_LISTS:
+            words += _option(flag, ",".join(_escaped(item, ",") for item in value))
+        elif isinstance(value, tuple):
+            words += [word for item in value for word in _option(flag, item)]
+        elif isinstance(value, bool):
+            words.append(flag if value else f"--no-{name}")
+        else:
+            named = {text: word for word, text in DELIMITER_NAMES.items()} if name == "delimiter" else {}
+            words += _option(flag, named.get(value, value))
+    return words
+
+
+def arguments_for(request: Request) -> list[str]:
+    """Pasted data is `-`, standard input."""
+    words = [str(source.path) if source.path else "-" for source in request.sources]
+    readings = [source.options for source in request.sources]
+    if len(set(readings)) == 1:
+        words += options_for(vars(readings[0]))
+    else:
+        for place, reading in enumerate(readings, 1):
+            if own := options_for(vars(reading)):
+                words += ["--for-file", str(place), *own]
+    return words + options_for(request.choices())
+
+
+def command_line(words: list[str]) -> str:
+    if os.name != "nt":
+        return shlex.join(words)
+    # PowerShell's quoting: cmd.exe has none that keeps every character literal.
+    return " ".join(
+        word if re.fullmatch(r"[\w./:\\-]+", word) else "'" + word.replace("'", "''") + "'" for word in words
+    )

@@ -1,0 +1,130 @@
+"""Tables as Markdown, LaTeX and HTML. In each, the user's text stays text."""
+
+import base64
+import re
+from collections.abc import Sequence
+from html import escape
+
+from clfreport_gui.outputs.sheet import Sheet
+from clfreport_gui.outputs.text import display_width, printable
+
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after \\ or \midrule, a bracket or a star would be taken for an argument
+    "]": "{]}",
+    "*": "{*}",
+    "`": r"\textasciigrave{}",
+    "Δ": r"$\Delta$",
+    **{character: "\\" + character for character in "&%$#_{}"},
+}
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1c2330; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
+h1 { font-size: 1.6rem; margin-bottom: .3rem } h2 { font-size: 1.1rem; margin: 2rem 0 .6rem }
+.methods, .note { color: #566070 } .notice { background: #fff6e0; padding: .4rem .8rem; border-radius: 4px }
+.scroll { overflow-x: auto } img { max-width: 100%; height: auto }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; border-block: 2px solid }
+th, td { padding: .25rem .8rem; white-space: nowrap } th { border-bottom: 1px solid }
+tbody + tbody { border-top: 1px solid }
+"""
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_|\[\]$~])", r"\\\1", escape(printable(text), quote=False))
+
+
+def markdown(sheet: Sheet, digits: int) -> str:
+    texts = [[heading.title for heading in sheet.headings], *sheet.texts(digits)]
+    left = [heading.kind == "text" for heading in sheet.headings]
+    rows = [
+        [_markdown_text(cell) if is_text or row is texts[0] else cell for cell, is_text in zip(row, left, strict=True)]
+        for row in texts
+    ]
+    for row in rows[len(rows) - sheet.summary_rows :]:
+        row[0] = f"**{row[0]}**"
+    widths = [max(3, *map(display_width, column)) for column in zip(*rows, strict=True)]
+    rule = [":" + "-" * (w - 1) if is_left else "-" * (w - 1) + ":" for w, is_left in zip(widths, left, strict=True)]
+
+    def padded(cell: str, width: int, is_left: bool) -> str:
+        spaces = " " * (width - display_width(cell))
+        return cell + spaces if is_left else spaces + cell
+
+    lines = ["| " + " | ".join(map(padded, row, widths, left)) + " |" for row in [rows[0], rule, *rows[1:]]]
+    notes = [f"\n{_markdown_text(note)}" for note in sheet.notes]
+    return "\n".join([f"### {_markdown_text(sheet.title)}", "", *lines, *notes, ""])
+
+
+def _latex_text(text: str) -> str:
+    return re.sub(r"-(?=-)", "-{}", "".join(_LATEX.get(character, character) for character in printable(text)))
+
+
+def latex(sheet: Sheet, digits: int) -> str:
+    texts = [[heading.title for heading in sheet.headings], *sheet.texts(digits)]
+    header, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in texts)
+    if sheet.summary_rows:
+        rows.insert(-sheet.summary_rows, r"\midrule")
+    alignment = "".join("l" if heading.kind == "text" else "r" for heading in sheet.headings)
+    caption = " ".join([f"{sheet.title}.", *sheet.notes])
+    return "\n".join(
+        [
+            r"\begin{table}[ht]",
+            r"\centering",
+            rf"\caption{{{_latex_text(caption)}}}",
+            rf"\begin{{tabular}}{{{alignment}}}",
+            r"\toprule",
+            header,
+            r"\midrule",
+            *rows,
+            r"\bottomrule",
+            r"\end{tabular}",
+            r"\end{table}",
+            "",
+        ]
+    )
+
+
+def html_table(rows: Sequence[Sequence[str]], left: Sequence[bool], *, header: bool, summary_rows: int = 0) -> str:
+    def line(row: Sequence[str], tag: str) -> str:
+        # The number format is what makes Excel paste a label such as =1+1 or 007 as text.
+        starts = [
+            f'<{tag} align="left" style="mso-number-format:\'\\@\'">' if x else f'<{tag} align="right">' for x in left
+        ]
+        return (
+            "<tr>" + "".join(f"{s}{escape(printable(c))}</{tag}>" for s, c in zip(starts, row, strict=True)) + "</tr>"
+        )
+
+    body = [line(row, "td") for row in rows[header:]]
+    if summary_rows:
+        body.insert(-summary_rows, "</tbody><tbody>")
+    head = f"<thead>{line(rows[0], 'th')}</thead>" if header else ""
+    return "\n".join([f"<table>{head}<tbody>", *body, "</tbody></table>"])
+
+
+def sheet_html(sheet: Sheet, digits: int) -> str:
+    rows = [[heading.title for heading in sheet.headings], *sheet.texts(digits)]
+    left = [heading.kind == "text" for heading in sheet.headings]
+    return html_table(rows, left, header=True, summary_rows=sheet.summary_rows)
+
+
+def html_page(
+    title: str, methods: str, notices: Sequence[str], sections: Sequence[Sheet | tuple[str, bytes]], digits: int
+) -> str:
+    """A page that needs no other file. A section is a table, or a title and a PNG image."""
+    parts = [f"<h1>{escape(title)}</h1>", f'<p class="methods">{escape(methods)}</p>']
+    parts += [f'<p class="notice">{escape(notice)}</p>' for notice in notices]
+    for section in sections:
+        if isinstance(section, Sheet):
+            parts += [f"<h2>{escape(section.title)}</h2>", f'<div class="scroll">{sheet_html(section, digits)}</div>']
+            parts += [f'<p class="note">{escape(note)}</p>' for note in section.notes]
+        else:
+            name, image = escape(section[0]), base64.b64encode(section[1]).decode()
+            parts += [f"<h2>{name}</h2>", f'<img width="720" alt="{name}" src="data:image/png;base64,{image}">']
+    head = (
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(title)}</title><style>{_STYLE}</style>"
+    )
+    return "\n".join(["<!doctype html>", f"<html><head>{head}</head><body>", *parts, "</body></html>", ""])

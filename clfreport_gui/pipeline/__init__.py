@@ -1,0 +1,1 @@
+"""The calls that both front ends make: analyse a request, list its rows, export it."""

@@ -1,0 +1,50 @@
+"""What can be exported, and as what. Light enough for menus and `--help` to use."""
+
+from dataclasses import dataclass
+
+from clfreport_gui.messages import mark
+
+FORMATS = {
+    "text": (".txt", mark("Text")),
+    "csv": (".csv", mark("CSV")),
+    "xlsx": (".xlsx", mark("Excel workbook")),
+    "html": (".html", mark("Web page")),
+    "markdown": (".md", mark("Markdown")),
+    "latex": (".tex", mark("LaTeX")),
+    "json": (".json", mark("JSON")),
+    "png": (".png", mark("PNG image")),
+    "svg": (".svg", mark("SVG image")),
+    "pdf": (".pdf", mark("PDF figure")),
+}
+IMAGES = ("png", "svg", "pdf")
+_TABLES = ("csv", "xlsx", "text", "html", "markdown", "latex")
+SUBJECTS = {
+    "report": (*_TABLES, "json"),
+    "matrix": (*_TABLES, *IMAGES),
+    "confusions": _TABLES,
+    "groups": _TABLES,
+    "scores": _TABLES,
+    "curves": (*IMAGES, "csv", "xlsx"),
+    "reliability": ("csv", "xlsx"),
+    "comparison": (*_TABLES, *IMAGES),
+    "rows": ("csv",),
+    "mistakes": ("csv",),
+}
+
+
+def format_of(suffix: str) -> str | None:
+    return next((key for key, (own, _) in FORMATS.items() if own == suffix.lower()), None)
+
+
+@dataclass(frozen=True)
+class Export:
+    subject: str
+    format: str
+    size: tuple[float, float] | None = None  # of a figure, in inches; by default it follows the classes
+    dpi: int = 300
+    code: int | None = None  # the class whose curves are wanted
+
+
+FIGURE_INCHES = (2, 40)
+FIGURE_DPI = (50, 1200)
+MOST_PIXELS = 200_000_000

@@ -1,0 +1,64 @@
+"""Binds the labels and names that the user gives to the classes in the data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clfreport_gui.core.counts import Counts
+from clfreport_gui.core.predictions import Predictions
+from clfreport_gui.inputs.labels import find_label
+from clfreport_gui.messages import UserError, quoted, tr
+from clfreport_gui.request import ReportOptions
+
+
+@dataclass(frozen=True)
+class Naming:
+    labels: tuple[str, ...]  # by code: the classes, "no prediction", then labels that the data lacks
+    names: tuple[str, ...]
+    codes: tuple[int, ...] | None  # the classes to report, if the user chose them
+
+
+def name_classes(predictions: Predictions, counts: Sequence[Counts], options: ReportOptions) -> Naming:
+    code_of = {label: code for code, label in enumerate([*predictions.classes, ""])}
+    codes = None
+    if options.labels is not None:
+        chosen = [find_label(label, code_of) or label for label in options.labels if label]
+        if not any(label in code_of for label in chosen):
+            raise UserError(
+                tr(
+                    "None of the labels {labels} is in the data. Choose among {classes}.",
+                    labels=quoted(options.labels),
+                    classes=quoted(predictions.classes, 12),
+                )
+            )
+        codes = tuple(code_of.setdefault(label, len(code_of)) for label in dict.fromkeys(chosen))
+    names = list(code_of)
+    names[len(predictions.classes)] = tr("(no prediction)")
+    if options.target_names:
+        listed = codes or np.flatnonzero(np.any([count.present for count in counts], axis=0)).tolist()
+        for code, name in _by_position(options.target_names, listed, list(code_of), chosen=codes is not None):
+            names[code] = name
+    for label, name in options.names:
+        if found := find_label(label, code_of):
+            names[code_of[found]] = name
+    return Naming(tuple(code_of), tuple(names), codes)
+
+
+def _by_position(
+    names: Sequence[str], codes: Sequence[int], labels: Sequence[str], *, chosen: bool
+) -> list[tuple[int, str]]:
+    if len(names) == len(codes):
+        return list(zip(codes, names, strict=True))
+    # A model's full list of names also fits a test set that lacks some of its numbered classes.
+    numbers = {str(place): name for place, name in enumerate(names)}
+    if not chosen and all(labels[code] in numbers for code in codes) and labels[codes[0]] == "0":
+        return [(code, numbers[labels[code]]) for code in codes]
+    raise UserError(
+        tr(
+            "There are {names} names for {count} classes ({classes}). Give one name for each, in that order.",
+            names=len(names),
+            count=len(codes),
+            classes=quoted((labels[code] for code in codes), 8),
+        )
+    )

@@ -1,0 +1,235 @@
+"""The rows behind the numbers: which to list, in what order, and their cells as text."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from clfreport_gui.core.metrics import OUTCOMES
+from clfreport_gui.core.predictions import Array, Labels, is_right, positions
+from clfreport_gui.core.selection import Selection, outcome_places, rows_of
+from clfreport_gui.inputs.columns import from_numpy, from_texts, to_numpy
+from clfreport_gui.inputs.labels import ordered
+from clfreport_gui.inputs.profile import Column
+from clfreport_gui.inputs.reading import plain_errors
+from clfreport_gui.inputs.table import Table
+from clfreport_gui.messages import tr
+from clfreport_gui.outputs.delimited import FORMULA_START, PLAIN_NUMBER, delimited
+from clfreport_gui.pipeline.analysis import Analysis
+from clfreport_gui.progress import advance, chunks
+
+_EXPORT_CELLS = 4_000_000
+
+
+@dataclass(frozen=True)
+class RowQuery:
+    selection: Selection = Selection()
+    mistakes_only: bool = False
+    sort_by: str | None = None  # a column's key
+    descending: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class RowColumn:
+    """Either a column of a file, or one that `cells` and `rank` work out for some rows."""
+
+    key: str
+    title: str
+    numeric: bool = False
+    source: Column | None = None
+    cells: Callable[[Array], pa.Array] | None = None
+    rank: Callable[[Array], Array] | None = None
+
+
+class RowList:
+    """Making one goes through every row, so the window does it on a worker."""
+
+    def __init__(self, analysis: Analysis, query: RowQuery) -> None:
+        self.analysis, self.query = analysis, query
+        self._loaded, self._predictions = analysis.dataset.loaded, analysis.predictions
+        self._evaluation = analysis.result.evaluation
+        self.columns = self._columns()
+        with plain_errors(analysis.title):
+            self._rows = self._sorted(self._chosen())
+
+    def __len__(self) -> int:
+        return len(self._predictions if self._rows is None else self._rows)
+
+    def _chosen(self) -> Array | None:
+        """None stands for every row in order, which takes no memory."""
+        truth, selection = self._predictions.truth, self.query.selection
+        predicted, listed = self._evaluation.predicted, self.analysis.result.report.codes
+        mask = rows_of(selection, truth, predicted, listed, len(self._predictions.classes))
+        if selection.change:
+            before, after = is_right(truth, self.analysis.baseline.evaluation.predicted), is_right(truth, predicted)
+            mask = after & ~before if selection.change == "fixed" else before & ~after
+        if self.query.mistakes_only:
+            if selection.code is None:
+                wrong = ~is_right(truth, predicted)
+            else:
+                wrong = outcome_places(truth, predicted, selection.code) % 3 != 0  # FP and FN
+            mask = wrong if mask is None else mask & wrong
+        return None if mask is None else positions(mask)
+
+    def _sorted(self, rows: Array | None) -> Array | None:
+        column = next((column for column in self.columns if column.key == self.query.sort_by), None)
+        if column is None:
+            return rows
+        rows = np.arange(len(self._predictions), dtype=np.int32) if rows is None else rows
+        ranks = column.rank(rows) if column.rank else self._source_ranks(column, rows)
+        advance()
+        ranks = ranks.view(np.int8) if ranks.dtype == bool else ranks
+        return rows[np.argsort(-ranks if self.query.descending else ranks, kind="stable")]
+
+    def _source_ranks(self, column: RowColumn, rows: Array) -> Array:
+        import pyarrow.compute as pc
+
+        assert column.source
+        table, place = column.source.table, column.source.place
+        if place in table.vectors:
+            return rows
+        if column.numeric:
+            ranks = table.numbers((place,))[:, 0]
+        elif column.source.is_unique:
+            ranks = to_numpy(pc.rank(table.text(place), tiebreaker="min")).astype(np.int64)
+        else:
+            cells = table.labels(place)
+            place_of = {value: rank for rank, value in enumerate(ordered(cells.values))}
+            ranks = cells.recode(np.array([place_of[value] for value in cells.values], np.int32))
+        return ranks[self._table_rows(table, rows)]
+
+    def _table_rows(self, table: Table, rows: Array) -> Array:
+        found = self._loaded.rows_in(table, self._predictions.source_rows(rows))
+        assert found is not None
+        return found
+
+    def _columns(self) -> list[RowColumn]:
+        loaded, evaluation = self._loaded, self._evaluation
+        base, several = loaded.roles.truth.table, len(loaded.tables) > 1
+        roles = loaded.roles.models[self.analysis.results.index(self.analysis.result)]
+        every = [Column(table, place) for table in loaded.tables for place in range(len(table.names))]
+
+        def from_file(column: Column) -> RowColumn:
+            table = column.table
+            title = (
+                column.name if not several else table.name if len(table.names) == 1 else f"{table.name}: {column.name}"
+            )
+            return RowColumn(f"{table.name}:{column.name}", title, column.is_numeric, column)
+
+        columns = [
+            self._line_column(base),
+            RowColumn("result", tr("Result"), cells=self._results, rank=self._result_places),
+        ]
+        sides = (
+            ("true", tr("True"), self._predictions.truth, loaded.roles.truth),
+            ("predicted", tr("Predicted"), evaluation.predicted, None if evaluation.from_scores else roles.labels),
+        )
+        renamed = self.analysis.request.labelling.mapping or self.analysis.request.labelling.shift
+        renamed = renamed or self.analysis.result.report.names != self.analysis.result.report.labels
+        for key, title, labels, field in sides:
+            if field and field.is_plain and not renamed:
+                columns.append(from_file(field.first))
+            else:
+                columns.append(self._label_column(key, title, labels))
+        if evaluation.scoring:
+            columns.append(
+                RowColumn("confidence", tr("Confidence"), True, None, self._confidence_cells, self._confidences)
+            )
+        shown = {column.key for column in columns}
+        columns += [column for column in map(from_file, every) if column.key not in shown]
+        return columns + [self._line_column(table) for table in loaded.tables if table is not base]
+
+    def _line_column(self, table: Table) -> RowColumn:
+        def cells(rows: Array) -> pa.Array:
+            return _with_gaps(self._table_rows(table, rows), lambda found: [from_numpy(table.lines(found))])[0]
+
+        title = tr("Line") if table is self._loaded.roles.truth.table else tr("Line in {file}", file=table.name)
+        return RowColumn(f"line:{table.name}", title, True, None, cells, lambda rows: self._table_rows(table, rows))
+
+    def _label_column(self, key: str, title: str, labels: Labels) -> RowColumn:
+        names = from_texts(self.analysis.result.report.all_names)
+
+        def cells(rows: Array) -> pa.Array:
+            import pyarrow.compute as pc
+
+            if labels.ndim == 1:
+                return names.take(from_numpy(labels[rows]))
+            sets = labels[rows]
+            lists = pa.LargeListArray.from_arrays(
+                from_numpy(sets.indptr.astype(np.int64)), names.take(from_numpy(sets.indices))
+            )
+            return pc.binary_join(lists, from_texts([", "])[0])
+
+        def rank(rows: Array) -> Array:
+            return np.asarray(labels[rows] if labels.ndim == 1 else labels[rows] @ -(0.5 ** np.arange(labels.shape[1])))
+
+        return RowColumn(key, title, cells=cells, rank=rank)
+
+    def _result_places(self, rows: Array) -> Array:
+        truth, predicted = self._predictions.truth[rows], self._evaluation.predicted[rows]
+        code = self.query.selection.code
+        return is_right(truth, predicted).view(np.int8) if code is None else outcome_places(truth, predicted, code)
+
+    def result_texts(self) -> dict[str, bool]:
+        """What the result column can say, and whether that is good."""
+        if self.query.selection.code is None:
+            return {tr("Wrong"): False, tr("Right"): True}
+        return {key.upper(): key in ("tp", "tn") for key in OUTCOMES}
+
+    def _results(self, rows: Array) -> pa.Array:
+        return from_texts(list(self.result_texts())).take(from_numpy(self._result_places(rows)))
+
+    def _confidences(self, rows: Array) -> Array:
+        assert self._evaluation.scoring
+        return self._evaluation.scoring.confidence(self._evaluation.predicted, rows)
+
+    def _confidence_cells(self, rows: Array) -> pa.Array:
+        return from_texts(["" if value != value else f"{value:.4f}" for value in self._confidences(rows).tolist()])
+
+    def cells(self, part: slice, columns: Sequence[RowColumn] | None = None) -> list[pa.Array]:
+        """The text of the listed rows `part`, by column."""
+        columns = columns or self.columns
+        rows = np.arange(*part.indices(len(self))) if self._rows is None else self._rows[part]
+        found = {column: column.cells(rows) for column in columns if column.cells}
+        with plain_errors(self.analysis.title):
+            for table in self._loaded.tables:
+                if own := {c: c.source.place for c in columns if c.source and c.source.table is table}:
+                    take = partial(table.take, columns=list(own.values()))
+                    found.update(zip(own, _with_gaps(self._table_rows(table, rows), take), strict=True))
+        return [found[column] for column in columns]
+
+    def delimited(self, delimiter: str, part: slice = slice(None)) -> Iterator[bytes]:
+        """The header and the rows, safe to open in a spreadsheet."""
+        import pyarrow.csv
+
+        yield delimited([[column.title for column in self.columns]], delimiter).encode()
+        start, stop, _ = part.indices(len(self))
+        options = pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter, eol="\r\n")
+        for piece in chunks(stop - start, max(1, _EXPORT_CELLS // len(self.columns))):
+            advance(piece.start / (stop - start))
+            arrays = [_guarded(array) for array in self.cells(slice(start + piece.start, start + piece.stop))]
+            sink = pa.BufferOutputStream()
+            pyarrow.csv.write_csv(pa.record_batch(arrays, [""] * len(arrays)), sink, options)
+            yield sink.getvalue().to_pybytes()
+
+
+def _with_gaps(rows: Array, read: Callable[[Array], list[pa.Array]]) -> list[pa.Array]:
+    """Text for `rows`, blank where a joined file lacks the row."""
+    present = rows >= 0
+    arrays = [array.cast(pa.large_string()) for array in read(rows[present] if present.any() else np.zeros(1, int))]
+    if present.all():
+        return arrays
+    places = from_numpy(np.where(present, np.cumsum(present), 0))
+    return [pa.concat_arrays([from_texts([""]), array]).take(places) for array in arrays]
+
+
+def _guarded(text: pa.Array) -> pa.Array:
+    import pyarrow.compute as pc
+
+    risky = pc.match_substring_regex(text, FORMULA_START)
+    if not pc.any(risky).as_py():
+        return text
+    risky = pc.and_not(risky, pc.match_substring_regex(text, PLAIN_NUMBER))
+    return pc.if_else(risky, pc.utf8_replace_slice(text, 0, 0, "'"), text)
