@@ -81,6 +81,15 @@ class UserError(Exception):
     def __init__(self, text: str, *remedies: Remedy) -> None:
         super().__init__(text)
         self.remedies = remedies
+        self.request: Any = None  # the one that was refused, if it is not the one that the user made
+
+
+class HalfOfTheData(UserError):
+    """A file with labels, but nothing to compare them with. The next file opened may complete it."""
+
+
+class ColumnsUnclear(UserError):
+    """No reading of the table is likely, so the user has to be asked."""
 
 
 def choose_columns() -> Remedy:

@@ -137,6 +137,10 @@ class Request:
             raise TypeError(f"unknown choices: {sorted(changes)}")
         return replace(self, **groups)
 
+    def adding(self, sources: tuple[Source, ...]) -> Self:
+        """With more files of predictions. A chosen prediction column would shut their models out."""
+        return self.changed(sources=self.sources + sources, pred=(), score=(), model=None, baseline=None)
+
     def opening(self, sources: tuple[Source, ...]) -> "Request":
         """A request for other files: the way of showing a report carries over, choices about data don't."""
         return Request(sources).changed(

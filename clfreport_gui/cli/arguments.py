@@ -179,9 +179,10 @@ def parse(arguments: Sequence[str] | None) -> Call:
     if max(place or 0 for place in [None, *options.readings]) > len(options.files) or options.files.count("-") > 1:
         parser.error("--for-file must be one of the files' positions, and - can be given once")
     exports = [(_export(parser, options, path), path) for path in options.output or [None]]
-    names, names_file = options.target_names, None
+    names: str | None = options.target_names
+    names_file = None
     if names and (re.search(r"\.(txt|csv|names)$", names) or ("," not in names and Path(names[:255]).is_file())):
-        names, names_file = None, Path(names)
+        names_file, names = Path(names), None
     options.target_names = names and _list(names)
     given = {name: getattr(options, name) for name in Request().choices()}
     choices = {name: tuple(x) if isinstance(x, list) else x for name, x in given.items() if x is not None}

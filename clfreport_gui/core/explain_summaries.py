@@ -25,7 +25,7 @@ def explain_summary(words: Wording, key: str, column: str) -> Explanation | None
     if column == "support":
         title, sentence = tr(metric.title), tr("The supports of the classes above, added up.")
         supports = [words.amount(amount) for amount in report.values["support"]]
-        steps = [(title, _summed(supports), words.amount(value))]
+        steps: list[Step] = [(title, _summed(supports), words.amount(value))]
         return Explanation(title, sentence, steps, words.weight_notes, value)
     if key in report.averages:
         title = tr("{metric}, {average}", metric=tr(metric.title), average=title)

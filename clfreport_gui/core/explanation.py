@@ -77,7 +77,7 @@ class Wording:
         if resampled and (classes := quoted(small)):
             notes.append(
                 tr(
-                    "Don't lean on it: with fewer than {least} samples of {classes}, it may be too narrow or off centre.",
+                    "Don't lean on it: with fewer than {least} samples of {classes}, it may be too narrow.",
                     least=SMALL_SUPPORT,
                     classes=classes,
                 )

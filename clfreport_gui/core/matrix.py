@@ -66,7 +66,7 @@ class Matrix:
         if self.multilabel:  # each label has its own two-by-two matrix
             sides = {"all": 0, "predicted": self.columns // 2}.get(cells, self.columns % 2)
             groups = 2 * self.rows + sides
-        return np.bincount(groups, self.amounts)[groups]
+        return np.asarray(np.bincount(groups, self.amounts)[groups])
 
     def entry(self, row: int, column: int) -> int | None:
         start, stop = np.searchsorted(self.rows, [row, row + 1])

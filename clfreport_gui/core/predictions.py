@@ -42,7 +42,7 @@ class Scores:
 @dataclass(frozen=True, eq=False)
 class Model:
     name: str
-    predicted: Labels | None  # None when only a threshold can tell
+    predicted: Labels  # None when only a threshold can tell
     scores: Scores | None = None
 
 

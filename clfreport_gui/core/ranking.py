@@ -102,7 +102,17 @@ class Ranking:
         enough = np.flatnonzero(values >= (values.max(initial=0) if goal == "f1" else required - 1e-12))
         if not len(enough):
             return None
-        return float(cuts[enough[0] if goal == "precision" else enough[-1]])
+        return self._shortest(cuts[enough[0] if goal == "precision" else enough[-1]])
+
+    def _shortest(self, cut: Array) -> float:
+        """The threshold with the fewest decimals that splits the samples as `cut` does."""
+        below = [side.scores[: np.searchsorted(side.scores, cut)][-1:] for side in (self.members, self.others)]
+        floor = np.concatenate(below).max(initial=-np.inf)
+        for decimals in range(1, 13):
+            short = round(float(np.floor(float(cut) * 10.0**decimals + 1e-6)) / 10.0**decimals, decimals)
+            if floor < cut.dtype.type(short) <= cut:
+                return short
+        return float(cut)
 
 
 CALIBRATION_BINS = 10

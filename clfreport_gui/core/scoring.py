@@ -139,6 +139,14 @@ class Scoring:
             latest = self._latest = code, Ranking.of(self._column(code), has_class(self._truth, code), self._weights)
         return latest[1]
 
+    def tuned(self, goal: str, required: float) -> float | None:
+        """A threshold for the positive class or, in multilabel data, for the micro average."""
+        if self.scores.is_binary:
+            return self.ranking(self.scores.classes[1]).tuned(goal, required)
+        members = self._truth[:, self._codes].astype(bool).toarray().ravel()
+        weights = None if self._weights is None else np.repeat(self._weights, len(self._codes))
+        return Ranking.of(self._values.ravel(), members, weights).tuned(goal, required)
+
     def reliability(self, code: int | None) -> Reliability | None:
         """Of one class's probability or, for None, of the confidence in the predicted class."""
         if not self.is_probability or (not self.scores.classes and self.scores.kind != "confidence"):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from clfreport_gui.core.predictions import Array
-from clfreport_gui.inputs.profile import Column, Kind
+from clfreport_gui.inputs.profile import Column, Kind, profile
 from clfreport_gui.inputs.roles import Roles, require
 from clfreport_gui.inputs.table import Table
 from clfreport_gui.messages import Notice, Remedy, UserError, file_settings, listing, quoted, tr, trn
@@ -41,14 +41,13 @@ class UnequalLengths(UserError):
 def id_columns(base: Table, other: Table, roles: Roles, chosen: str | None) -> tuple[Column, Column] | None:
     if chosen == "":
         return None
-    fields = [roles.truth, *roles.other_truths, *(f for m in roles.models for f in (m.labels, m.scores) if f)]
-    used = {(id(field.table), place) for field in fields for place in field.places}
-    first, second = ([Column(table, place) for place in range(len(table.names))] for table in (base, other))
+    used = {column for field in roles.fields for column in field.columns}
+    first, second = profile(base), profile(other)
     if chosen is not None:
         return require(chosen, [first]).first, require(chosen, [second]).first
 
     def could_be_id(column: Column) -> bool:
-        if (id(column.table), column.place) in used or column.kind not in (Kind.WHOLE, Kind.TEXT):
+        if column in used or column.kind not in (Kind.WHOLE, Kind.TEXT):
             return False
         return column.is_unique or column.hints.id
 
@@ -141,7 +140,7 @@ def _by_id(ids: tuple[Column, Column], keys: list[pa.ChunkedArray]) -> Alignment
 
     base, other = (column.table for column in ids)
     both = pa.chunked_array([*keys[0].chunks, *keys[1].chunks])
-    codes, distinct = pd.factorize(pd.arrays.ArrowExtensionArray(both))
+    codes, distinct = pd.Series(both, dtype=pd.ArrowDtype(both.type)).factorize()
     sides = np.split(codes, [len(base)])
     blank = np.flatnonzero(np.asarray(distinct == "", bool))
     by_position = Remedy(tr("Pair by position"), {"id": ""})

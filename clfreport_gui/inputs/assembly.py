@@ -100,7 +100,7 @@ class _Assembly:
         keep = self._rows_with_truth(truth)
         self._check_other_truths(truth)
         names = _model_names(self.roles.models, len(self.loaded.tables))
-        predicted = [model.labels and self._codes(model.labels) for model in self.roles.models]
+        predicted = [self._codes(model.labels) if model.labels else None for model in self.roles.models]
         for model, name, codes in zip(self.roles.models, names, predicted, strict=True):
             keep = self._account_for_gaps(model, name, codes, keep)
         rows = None

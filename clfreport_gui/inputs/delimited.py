@@ -257,10 +257,10 @@ class _TextBlock(Block):
                 if line == self._line + self._line_count - 1 and not text.endswith(("\n", "\r")):
                     raise self._cut_short(line)
                 first = cells[0]
-                if first not in self._text.first_cells or first.startswith("#"):
-                    if first.startswith("#") or (len(cells) == 1 and not is_number(first)):
-                        notes.append(line)
-                        continue
+                alone = len(cells) == 1 and not is_number(first) and first not in self._text.first_cells
+                if alone or first.startswith("#"):
+                    notes.append(line)
+                    continue
                 short.append(line)
                 cells += [""] * (width - len(cells))
             rows.append((line, cells))

@@ -86,9 +86,9 @@ def score_families(columns: Sequence[Column], classes: Collection[str], *, multi
     groups: dict[frozenset[str], list[Column]] = defaultdict(list)
     for column in columns:
         named = column.hints.score or column.hints.prediction
-        if column.kind == Kind.FRACTION and (column.hints.rest or not column.header):
-            if named or not column.header or class_key(column.header) in keys:
-                groups[_stem(column) if named else frozenset()].append(column)
+        fits = bool(column.hints.rest) and (named or class_key(column.header) in keys)
+        if column.kind == Kind.FRACTION and (fits or not column.header):
+            groups[_stem(column) if named else frozenset()].append(column)
     found = []
     for group in groups.values():
         names = [class_key(name) for name in without_shared_affixes([column.name for column in group])]

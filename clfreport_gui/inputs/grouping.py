@@ -8,7 +8,7 @@ from clfreport_gui.inputs import limits
 from clfreport_gui.inputs.assembly import Dataset
 from clfreport_gui.inputs.cells import tidy
 from clfreport_gui.inputs.labels import find_label, ordered
-from clfreport_gui.inputs.profile import Column
+from clfreport_gui.inputs.profile import profile
 from clfreport_gui.inputs.roles import require
 from clfreport_gui.messages import UserError, quoted, tr
 
@@ -17,8 +17,7 @@ BLANK = "(blank)"
 
 def read_grouping(dataset: Dataset, wanted: str) -> Grouping:
     loaded = dataset.loaded
-    profiles = [[Column(table, place) for place in range(len(table.names))] for table in loaded.tables]
-    column = require(wanted, profiles).first
+    column = require(wanted, [profile(table) for table in loaded.tables]).first
     cells = None if column.place in column.table.vectors else column.table.labels(column.place)
     if cells is None or len(cells.values) > limits.MAX_GROUPS:
         raise UserError(

@@ -11,13 +11,15 @@ from clfreport_gui.inputs.alignment import align, id_columns, unpaired_notices
 from clfreport_gui.inputs.cells import tidy
 from clfreport_gui.inputs.columns import Coded
 from clfreport_gui.inputs.label_fields import Sets, as_sets, coded_columns, read_labels
-from clfreport_gui.inputs.profile import Column
+from clfreport_gui.inputs.profile import Column, Kind, profile
 from clfreport_gui.inputs.reading import plain_errors
 from clfreport_gui.inputs.role_guessing import assign_roles
-from clfreport_gui.inputs.roles import Field, Roles
+from clfreport_gui.inputs.roles import Field, Roles, reference
 from clfreport_gui.inputs.table import Table
 from clfreport_gui.messages import Notice, UserError, choose_columns, tr
 from clfreport_gui.request import RoleChoices
+
+_MOST_OFFERED = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,25 @@ class Loaded:
     @property
     def multilabel(self) -> bool:
         return isinstance(self.labels[self.roles.truth], Sets)
+
+    @property
+    def columns(self) -> list[Column]:
+        return [column for table in self.tables for column in profile(table)]
+
+    @property
+    def spare_columns(self) -> list[Column]:
+        """The first of those that have no role."""
+        used = {column for field in self.roles.fields for column in field.columns}
+        return [column for column in self.columns if column not in used][:_MOST_OFFERED]
+
+    @property
+    def groupable(self) -> list[str]:
+        """The columns that could split the rows into groups."""
+        return [
+            reference(Field.of(column), self.tables)
+            for column in self.spare_columns
+            if column.kind in (Kind.WHOLE, Kind.TEXT) and len(column.vocabulary) > 1 and not column.is_unique
+        ]
 
     @cached_property
     def repeated_headers(self) -> frozenset[str]:

@@ -165,7 +165,10 @@ def _pairs(
         if label in across and not filled[place].any():
             filled[place, across.index(label)] = True
     rows, columns = np.nonzero(filled)
-    sides = [from_texts([down[row] for row in rows]), from_texts([across[column] for column in columns])]
+    sides = [
+        from_texts([down[row] for row in rows.tolist()]),
+        from_texts([across[place] for place in columns.tolist()]),
+    ]
     notices = []
     if truth_across is None and not choices.swap:
         text = tr(

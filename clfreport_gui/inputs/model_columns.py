@@ -41,8 +41,6 @@ def find_models(
         in_scores = {column for field in guessed_scores for column in field.columns}
         rest = [column for column in free if column not in in_scores]
         labels = _label_fields(rest, truth, sure_only or chose_scores, has_scores=bool(guessed_scores))
-    elif not labels and scores is None:
-        return []
     if scores is None:
         scores = guessed_scores if labels else guessed_scores or _unnamed_scores(free, truth, sure_only)
     elif chose_scores:

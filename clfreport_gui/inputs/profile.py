@@ -1,6 +1,7 @@
 """What a sample of a column's cells says about its role."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -102,6 +103,13 @@ class Column:
     def is_unique(self) -> bool:
         """Nearly: a sample may hold a row twice, and a repeated id is still an id."""
         return len(self.vocabulary) > max(1, 0.7 * self.vocabulary.total())
+
+
+def profile(table: Table) -> Sequence[Column]:
+    """The same columns every time, so that each is looked at once and can be told by identity."""
+    if not table.profile:
+        table.profile = [Column(table, place) for place in range(len(table.names))]
+    return table.profile
 
 
 def overlap(first: Column, second: Column) -> float:

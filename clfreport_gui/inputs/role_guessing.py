@@ -6,37 +6,39 @@ from dataclasses import replace
 from clfreport_gui.inputs.families import distributions, is_one_hot, paired_indicators
 from clfreport_gui.inputs.headers import truth_in_file_name
 from clfreport_gui.inputs.model_columns import find_models, label_candidates
-from clfreport_gui.inputs.profile import Column, Kind, agreement, overlap
+from clfreport_gui.inputs.profile import Column, Kind, agreement, overlap, profile
 from clfreport_gui.inputs.roles import Field, ModelRoles, Roles, look_up, require
 from clfreport_gui.inputs.table import Table
 from clfreport_gui.inputs.weights import find_weight
-from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, file_settings, quoted, tr
+from clfreport_gui.messages import (
+    ColumnsUnclear,
+    HalfOfTheData,
+    Notice,
+    Remedy,
+    UserError,
+    choose_columns,
+    file_settings,
+    quoted,
+    tr,
+)
 from clfreport_gui.request import RoleChoices
 
 Profile = Sequence[Column]
 _MOST_CANDIDATES = 60
 
 
-class HalfOfTheData(UserError):
-    """A file with labels, but nothing to compare them with. The next file opened may complete it."""
-
-
-class ColumnsUnclear(UserError):
-    """No reading of the table is likely, so the user has to be asked."""
-
-
 def assign_roles(tables: Sequence[Table], choices: RoleChoices) -> Roles:
-    profiles = [[Column(table, place) for place in range(len(table.names))] for table in tables]
+    profiles = [profile(table) for table in tables]
     home, sure = _truth_table(profiles)
-    others = [profile for profile in profiles if profile is not home]
+    others = [own for own in profiles if own is not home]
     predictions = _chosen(choices.pred, home, others)
     scores = _chosen(choices.score, home, others)
     taken = {column for field in predictions + scores for column in field.columns}
     taken |= _reserved(choices, profiles)
     if choices.true:
         truth = require(choices.true, [home, *others])
-        home, sure = next(profile for profile in profiles if profile[0].table is truth.table), True
-        others = [profile for profile in profiles if profile is not home]
+        home, sure = next(own for own in profiles if own[0].table is truth.table), True
+        others = [own for own in profiles if own is not home]
     else:
         truth = _guess_truth([column for column in home if column not in taken], home, others, predictions)
     if truth.columns in [field.columns for field in predictions]:
@@ -45,20 +47,25 @@ def assign_roles(tables: Sequence[Table], choices: RoleChoices) -> Roles:
             choose_columns(),
         )
     taken |= set(truth.columns)
+    if truth.first.kind != Kind.FRACTION:  # fractions given as the prediction are its scores
+        scores += [field for field in predictions if field.first.kind in (Kind.FRACTION, Kind.VECTOR)]
+        predictions = [field for field in predictions if field not in scores]
     other_truths = [] if choices.true and predictions else _other_truths(others, truth, taken)
     taken |= {column for field in other_truths for column in field.columns}
     models: list[ModelRoles] = []
-    for profile in profiles:
-        table = profile[0].table
+    for own in profiles:
+        table = own[0].table
+        if (predictions or scores) and not any(field.table is table for field in predictions + scores):
+            continue
         found = find_models(
-            [column for column in profile if column not in taken],
+            [column for column in own if column not in taken],
             truth,
-            labels=[field for field in predictions if field.table is table] if predictions else None,
-            scores=[field for field in scores if field.table is table] if choices.score else None,
-            sure_only=profile is home and bool(others),
+            labels=[field for field in predictions if field.table is table] if choices.pred else None,
+            scores=[field for field in scores if field.table is table] if choices.score or scores else None,
+            sure_only=own is home and bool(others),
         )
-        if not found and profile is not home and not (predictions or scores):
-            raise _no_reading(profile)
+        if not found and own is not home:
+            raise _no_reading(own)
         models += found
     if not models:
         raise _no_reading(home)
@@ -72,39 +79,39 @@ def _chosen(names: Sequence[str], home: Profile, others: Sequence[Profile]) -> l
     """A name that several prediction files share means that column in each of them."""
     fields = []
     for name in filter(None, names):
-        found = [field for profile in others if (field := look_up(name, profile))]
+        found = [field for own in others if (field := look_up(name, own))]
         fields += found or [require(name, [home, *others])]
     return fields
 
 
 def _reserved(choices: RoleChoices, profiles: Sequence[Profile]) -> set[Column]:
     names = filter(None, (choices.weight, choices.count, choices.id))
-    return {field.first for name in names for profile in profiles if (field := look_up(name, profile))}
+    return {field.first for name in names for own in profiles if (field := look_up(name, own))}
 
 
 def _truth_table(profiles: Sequence[Profile]) -> tuple[Profile, bool]:
     """The file that holds the truth, and whether anything says so."""
 
-    def evidence(profile: Profile) -> float:
-        columns = profile[:_MOST_CANDIDATES]
+    def evidence(own: Profile) -> float:
+        columns = own[:_MOST_CANDIDATES]
         named = max(column.hints.truth for column in columns) >= 4
         predicts = any(column.hints.prediction > 1 or column.hints.score for column in columns)
         has_labels = any(column.kind not in (Kind.FRACTION, Kind.VECTOR) for column in columns)
-        return truth_in_file_name(profile[0].table.name) + 4 * named - 3 * predicts - 20 * (not has_labels)
+        return truth_in_file_name(own[0].table.name) + 4 * named - 3 * predicts - 20 * (not has_labels)
 
     if len(profiles) == 1:
         return profiles[0], True
-    ratings = [evidence(profile) for profile in profiles]
+    ratings = [evidence(own) for own in profiles]
     best = profiles[ratings.index(max(ratings))]
-    complete = next((profile for profile in profiles if _names_both(profile)), None)
-    if complete and all(_names_both(profile) for profile in profiles):
+    complete = next((own for own in profiles if _names_both(own)), None)
+    if complete and all(_names_both(own) for own in profiles):
         return complete, True
     return best, ratings.count(max(ratings)) == 1
 
 
-def _names_both(profile: Profile) -> bool:
-    return any(column.hints.truth > 1 for column in profile) and any(
-        column.hints.prediction or column.hints.score for column in profile
+def _names_both(own: Profile) -> bool:
+    return any(column.hints.truth > 1 for column in own) and any(
+        column.hints.prediction or column.hints.score for column in own
     )
 
 
@@ -124,11 +131,11 @@ def _guess_truth(free: Profile, home: Profile, others: Sequence[Profile], predic
     candidates = named + [column for column in candidates if not column.hints.truth][-_MOST_CANDIDATES:]
     candidates.sort(key=lambda column: column.place)
     partners = [field.first for field in predictions] or [
-        column for profile in others or [free] for column in label_candidates(profile) if column not in in_scores
+        column for own in others or [free] for column in label_candidates(own) if column not in in_scores
     ]
     hinted = [column for column in partners if column.hints.prediction]
     partners = (hinted or partners)[-_MOST_CANDIDATES:]
-    everything = [column for profile in (home, *others) for column in profile]
+    everything = [column for own in (home, *others) for column in own]
     class_words = {word for column in everything if column.kind == Kind.FRACTION for word in column.hints.words}
 
     def rating(column: Column) -> float:
@@ -178,11 +185,11 @@ def _indicator_truth(free: Profile, others: Sequence[Profile], shares: Sequence[
 def _other_truths(others: Sequence[Profile], truth: Field, taken: set[Column]) -> list[Field]:
     """Prediction files often carry their own copy of the truth."""
     found = []
-    for profile in others:
-        if truth.is_plain and _names_both(profile):
-            named = [column for column in profile if column.hints.truth > 1 and column not in taken]
+    for own in others:
+        if truth.is_plain and _names_both(own):
+            named = [column for column in own if column.hints.truth > 1 and column not in taken]
             best = max(named, key=lambda c: c.hints.truth + 4 * overlap(c, truth.first), default=None)
-            has_prediction = any(column.hints.prediction for column in profile)
+            has_prediction = any(column.hints.prediction for column in own)
             if (best and overlap(best, truth.first) and (has_prediction or best.hints.truth >= 4)) or (
                 best and best.header == truth.first.header and _names_both_in_table(truth)
             ):
@@ -191,7 +198,7 @@ def _other_truths(others: Sequence[Profile], truth: Field, taken: set[Column]) -
 
 
 def _names_both_in_table(truth: Field) -> bool:
-    return _names_both([Column(truth.table, place) for place in range(len(truth.table.names))])
+    return _names_both(profile(truth.table))
 
 
 def _doubts(roles: Roles, home: Profile, sure_of_file: bool, choices: RoleChoices) -> list[Notice]:
@@ -233,10 +240,10 @@ def _swapped(roles: Roles) -> Roles:
     return replace(roles, truth=first.labels, models=(ModelRoles(roles.truth, first.scores), *rest), other_truths=())
 
 
-def _no_reading(profile: Profile) -> UserError:
-    name = profile[0].table.name
-    if len([column for column in profile if not column.hints.id and column.kind != Kind.EMPTY]) <= 1 or (
-        len(profile) == 2 and profile[0].is_unique and profile[0].kind != Kind.FRACTION
+def _no_reading(own: Profile) -> UserError:
+    name = own[0].table.name
+    if len([column for column in own if not column.hints.id and column.kind != Kind.EMPTY]) <= 1 or (
+        len(own) == 2 and own[0].is_unique and own[0].kind != Kind.FRACTION
     ):
         return HalfOfTheData(
             tr(
@@ -251,7 +258,7 @@ def _no_reading(profile: Profile) -> UserError:
         tr(
             "It is not clear which columns of {file} hold the truth and the predictions. Choose among {columns}.",
             file=name,
-            columns=quoted((column.name for column in profile), 30),
+            columns=quoted((column.name for column in own), 30),
         ),
         choose_columns(),
     )

@@ -44,7 +44,14 @@ class Field:
             return self.first.name
         names = [column.name for column in self.columns]
         prefix = commonprefix(names)
-        return f"{prefix}*" if len(prefix) > 1 else f"{names[0]} … {names[-1]}"
+        alone = len(prefix) > 1 and sum(name.startswith(prefix) for name in self.table.names) == len(names)
+        return f"{prefix}*" if alone else f"{names[0]} … {names[-1]}"
+
+    def shown(self, tables: Sequence[Table]) -> str:
+        """The title, with as much of the file's name as tells it from the other files' columns."""
+        if len(tables) == 1:
+            return self.title
+        return self.table.name if len(self.table.names) == 1 else f"{self.title} ({self.table.name})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +74,11 @@ class Roles:
     counted: bool = False
     other_truths: tuple[Field, ...] = ()  # in the other files, which have to agree with `truth`
     notices: tuple[Notice, ...] = ()
+
+    @property
+    def fields(self) -> list[Field]:
+        outputs = (field for model in self.models for field in (model.labels, model.scores))
+        return [field for field in (self.truth, *self.other_truths, self.weight, *outputs) if field]
 
 
 def reference(field: Field, tables: Sequence[Table]) -> str:

@@ -70,6 +70,7 @@ class Table(ABC):
         self.samples = samples
         self.vectors = vectors or {}
         self.line_range: range | None = None  # the lines that rows, blank ones too, take up
+        self.profile: Sequence[Any] = ()  # see `profile.profile`
         self._labels: dict[int, Coded] = {}
         self._numbers: dict[tuple[int, ...], Array] = {}
         self._texts: dict[int, pa.ChunkedArray] = {}

@@ -1,6 +1,7 @@
 """Precision-recall and ROC curves, metrics against the threshold, and the reliability diagram."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -38,7 +39,12 @@ def draw_curves(
         _decorate(axes, key, entries, palette)
     if point and ranked:
         rates, threshold = point
-        style = {"marker": "o", "color": palette.ink, "markeredgecolor": palette.paper, "clip_on": False}
+        style: dict[str, Any] = {
+            "marker": "o",
+            "color": palette.ink,
+            "markeredgecolor": palette.paper,
+            "clip_on": False,
+        }
         plots["pr"].plot(rates.recall, rates.precision, **style)
         plots["roc"].plot(rates.false_positive_rate, rates.recall, **style)
         if threshold is not None and "threshold" in plots:
@@ -99,6 +105,7 @@ _DRAW = {"pr": _precision_recall, "roc": _roc, "threshold": _against_threshold, 
 
 
 def _decorate(axes: Axes, key: str, entries: Entries, palette: Palette) -> None:
+    corner: Any
     title, across, down, corner = {
         "pr": (tr("Precision and recall"), tr("Recall"), tr("Precision"), "lower left"),
         "roc": (tr("ROC"), tr("False positive rate"), tr("Recall"), "lower right"),

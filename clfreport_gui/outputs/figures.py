@@ -77,7 +77,7 @@ def fitted(text: str, room: float) -> str:
 
 def new_figure(width: float, height: float, dpi: float, palette: Palette) -> Figure:
     """The size is in inches."""
-    return Figure((width, height), dpi, facecolor=palette.paper, layout="none")
+    return Figure((width, height), dpi, facecolor=palette.paper)
 
 
 def figure_bytes(figure: Figure, file_format: str) -> bytes:

@@ -23,12 +23,12 @@ def metric_heading(key: str) -> Heading:
 
 
 def class_cell(result: Result, place: int, metric: str) -> Cell:
-    interval = result.intervals and result.intervals.of_class(metric, place)
+    interval = result.intervals.of_class(metric, place) if result.intervals else None
     return estimate(float(result.report.values[metric][place]), interval)
 
 
 def summary_cell(result: Result, summary: str, metric: str) -> Cell:
-    interval = result.intervals and result.intervals.summaries.get((summary, metric))
+    interval = result.intervals.summaries.get((summary, metric)) if result.intervals else None
     return estimate(result.report.summary_value(summary, metric), interval)
 
 

@@ -39,6 +39,11 @@ class Sheet:
         kinds = [heading.kind for heading in self.headings]
         return [[cell_text(cell, kind, digits) for cell, kind in zip(row, kinds, strict=True)] for row in self.rows]
 
+    def without(self, key: str) -> "Sheet":
+        kept = [place for place, heading in enumerate(self.headings) if heading.key != key]
+        rows = [[row[place] for place in kept] for row in self.rows]
+        return replace(self, headings=[self.headings[place] for place in kept], rows=rows)
+
     def flat(self) -> "Sheet":
         """With the ends of each interval in columns of their own, for spreadsheets."""
         wide = [any(isinstance(row[place], Estimate) for row in self.rows) for place in range(len(self.headings))]

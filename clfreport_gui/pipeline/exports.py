@@ -9,10 +9,10 @@ from pathlib import Path
 from clfreport_gui import APP_NAME
 from clfreport_gui.messages import tr
 from clfreport_gui.outputs import markup
-from clfreport_gui.outputs.delimited import sheet_csv
+from clfreport_gui.outputs.delimited import delimited, sheet_csv
 from clfreport_gui.outputs.files import write_file
 from clfreport_gui.outputs.json_report import report_json
-from clfreport_gui.outputs.report_sheets import combined_report_sheet
+from clfreport_gui.outputs.report_sheets import combined_report_sheet, report_sheet
 from clfreport_gui.outputs.sheet import Heading, Sheet
 from clfreport_gui.outputs.text import printable, report_text, sheet_text
 from clfreport_gui.pipeline.analysis import Analysis
@@ -39,11 +39,18 @@ def save(
     write_file(path, chain([codecs.BOM_UTF8] * is_csv, pieces), inputs)
 
 
+def report_for_clipboard(analysis: Analysis) -> tuple[str, str]:
+    """As tab-separated text, and as HTML."""
+    sheet, digits = report_sheet(analysis.result), analysis.request.view.digits
+    text = delimited([[heading.title for heading in sheet.headings], *sheet.texts(digits)], "\t")
+    return text, markup.sheet_html(sheet, digits)
+
+
 def render(analysis: Analysis, what: Export) -> Iterable[bytes]:
     if what.subject in ("rows", "mistakes"):
         from clfreport_gui.pipeline.rows import RowList, RowQuery
 
-        return RowList(analysis, RowQuery(mistakes_only=what.subject == "mistakes")).delimited(",")
+        return RowList(analysis, RowQuery(mistakes_only=what.subject == "mistakes")).csv()
     if what.format in IMAGES:
         return [figure_of(analysis, what)]
     if what.format == "xlsx":

@@ -37,7 +37,8 @@ def name_classes(predictions: Predictions, counts: Sequence[Counts], options: Re
     names[len(predictions.classes)] = tr("(no prediction)")
     if options.target_names:
         listed = codes or np.flatnonzero(np.any([count.present for count in counts], axis=0)).tolist()
-        for code, name in _by_position(options.target_names, listed, list(code_of), chosen=codes is not None):
+        named = by_position(options.target_names, [names[code] for code in listed])
+        for code, name in zip(listed, named, strict=True):
             names[code] = name
     for label, name in options.names:
         if found := find_label(label, code_of):
@@ -45,20 +46,19 @@ def name_classes(predictions: Predictions, counts: Sequence[Counts], options: Re
     return Naming(tuple(code_of), tuple(names), codes)
 
 
-def _by_position(
-    names: Sequence[str], codes: Sequence[int], labels: Sequence[str], *, chosen: bool
-) -> list[tuple[int, str]]:
-    if len(names) == len(codes):
-        return list(zip(codes, names, strict=True))
+def by_position(names: Sequence[str], labels: Sequence[str]) -> Sequence[str]:
+    """A name for each label."""
+    if len(names) == len(labels):
+        return names
     # A model's full list of names also fits a test set that lacks some of its numbered classes.
-    numbers = {str(place): name for place, name in enumerate(names)}
-    if not chosen and all(labels[code] in numbers for code in codes) and labels[codes[0]] == "0":
-        return [(code, numbers[labels[code]]) for code in codes]
+    numbered = {str(place): name for place, name in enumerate(names)}
+    if "0" in labels and all(label in numbered for label in labels):
+        return [numbered[label] for label in labels]
     raise UserError(
         tr(
             "There are {names} names for {count} classes ({classes}). Give one name for each, in that order.",
             names=len(names),
-            count=len(codes),
-            classes=quoted((labels[code] for code in codes), 8),
+            count=len(labels),
+            classes=quoted(labels, 8),
         )
     )

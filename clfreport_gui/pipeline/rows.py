@@ -1,19 +1,21 @@
 """The rows behind the numbers: which to list, in what order, and their cells as text."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
+from clfreport_gui.core.drill import outcome_places, rows_of
 from clfreport_gui.core.metrics import OUTCOMES
 from clfreport_gui.core.predictions import Array, Labels, is_right, positions
-from clfreport_gui.core.selection import Selection, outcome_places, rows_of
+from clfreport_gui.core.selection import Selection
 from clfreport_gui.inputs.columns import from_numpy, from_texts, to_numpy
 from clfreport_gui.inputs.labels import ordered
 from clfreport_gui.inputs.profile import Column
 from clfreport_gui.inputs.reading import plain_errors
+from clfreport_gui.inputs.roles import Field
 from clfreport_gui.inputs.table import Table
 from clfreport_gui.messages import tr
 from clfreport_gui.outputs.delimited import FORMULA_START, PLAIN_NUMBER, delimited
@@ -25,7 +27,7 @@ _EXPORT_CELLS = 4_000_000
 
 @dataclass(frozen=True)
 class RowQuery:
-    selection: Selection = Selection()
+    selection: Selection = field(default_factory=Selection)
     mistakes_only: bool = False
     sort_by: str | None = None  # a column's key
     descending: bool = False
@@ -107,16 +109,12 @@ class RowList:
 
     def _columns(self) -> list[RowColumn]:
         loaded, evaluation = self._loaded, self._evaluation
-        base, several = loaded.roles.truth.table, len(loaded.tables) > 1
+        base = loaded.roles.truth.table
         roles = loaded.roles.models[self.analysis.results.index(self.analysis.result)]
-        every = [Column(table, place) for table in loaded.tables for place in range(len(table.names))]
 
         def from_file(column: Column) -> RowColumn:
-            table = column.table
-            title = (
-                column.name if not several else table.name if len(table.names) == 1 else f"{table.name}: {column.name}"
-            )
-            return RowColumn(f"{table.name}:{column.name}", title, column.is_numeric, column)
+            title = Field.of(column).shown(loaded.tables)
+            return RowColumn(f"{column.table.name}:{column.name}", title, column.is_numeric, column)
 
         columns = [
             self._line_column(base),
@@ -128,9 +126,9 @@ class RowList:
         )
         renamed = self.analysis.request.labelling.mapping or self.analysis.request.labelling.shift
         renamed = renamed or self.analysis.result.report.names != self.analysis.result.report.labels
-        for key, title, labels, field in sides:
-            if field and field.is_plain and not renamed:
-                columns.append(from_file(field.first))
+        for key, title, labels, own in sides:
+            if own and own.is_plain and not renamed:
+                columns.append(from_file(own.first))
             else:
                 columns.append(self._label_column(key, title, labels))
         if evaluation.scoring:
@@ -138,7 +136,7 @@ class RowList:
                 RowColumn("confidence", tr("Confidence"), True, None, self._confidence_cells, self._confidences)
             )
         shown = {column.key for column in columns}
-        columns += [column for column in map(from_file, every) if column.key not in shown]
+        columns += [column for column in map(from_file, loaded.columns) if column.key not in shown]
         return columns + [self._line_column(table) for table in loaded.tables if table is not base]
 
     def _line_column(self, table: Table) -> RowColumn:
@@ -200,19 +198,38 @@ class RowList:
                     found.update(zip(own, _with_gaps(self._table_rows(table, rows), take), strict=True))
         return [found[column] for column in columns]
 
-    def delimited(self, delimiter: str, part: slice = slice(None)) -> Iterator[bytes]:
-        """The header and the rows, safe to open in a spreadsheet."""
-        import pyarrow.csv
-
-        yield delimited([[column.title for column in self.columns]], delimiter).encode()
+    def _pieces(self, part: slice, columns: Sequence[RowColumn]) -> Iterator[list[pa.Array]]:
+        """Text that is safe to open in a spreadsheet, some rows at a time."""
         start, stop, _ = part.indices(len(self))
-        options = pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter, eol="\r\n")
-        for piece in chunks(stop - start, max(1, _EXPORT_CELLS // len(self.columns))):
+        for piece in chunks(stop - start, max(1, _EXPORT_CELLS // len(columns))):
             advance(piece.start / (stop - start))
-            arrays = [_guarded(array) for array in self.cells(slice(start + piece.start, start + piece.stop))]
-            sink = pa.BufferOutputStream()
-            pyarrow.csv.write_csv(pa.record_batch(arrays, [""] * len(arrays)), sink, options)
-            yield sink.getvalue().to_pybytes()
+            yield [_guarded(array) for array in self.cells(slice(start + piece.start, start + piece.stop), columns)]
+
+    def csv(self) -> Iterator[bytes]:
+        yield delimited([[column.title for column in self.columns]], ",").encode()
+        for arrays in self._pieces(slice(None), self.columns):
+            yield _joined(arrays, ",")
+
+    def copied(self, part: slice, columns: Sequence[RowColumn]) -> str:
+        titled = len(columns) > 1 and part.stop - part.start > 1
+        titles = delimited([[column.title for column in columns]] * titled, "\t")
+        return (titles + b"".join(_joined(arrays, "\t") for arrays in self._pieces(part, columns)).decode())[:-2]
+
+
+def _joined(arrays: list[pa.Array], delimiter: str) -> bytes:
+    """With quotes only if some cell needs them: Arrow quotes all or nothing."""
+    import pyarrow.csv
+
+    def written(quoting: str) -> bytes:
+        sink = pa.BufferOutputStream()
+        options = pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter, eol="\r\n", quoting_style=quoting)
+        pyarrow.csv.write_csv(pa.record_batch(arrays, [""] * len(arrays)), sink, options)
+        return bytes(sink.getvalue().to_pybytes())
+
+    try:
+        return written("none")
+    except pa.ArrowInvalid:
+        return written("needed")
 
 
 def _with_gaps(rows: Array, read: Callable[[Array], list[pa.Array]]) -> list[pa.Array]:

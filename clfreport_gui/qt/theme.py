@@ -1,0 +1,95 @@
+"""Light and dark, and the language of Qt's own dialogs."""
+
+from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from clfreport_gui.messages import mark, set_language
+from clfreport_gui.outputs.palette import DARK, LIGHT, Palette
+
+THEMES = {"system": mark("Follow the system"), "light": mark("Light"), "dark": mark("Dark")}
+
+_STYLE = """
+QMenuBar, QStatusBar {{ background: {window} }}
+QStatusBar, QLabel[faint=true] {{ color: {faint_ink} }}
+QStatusBar::item {{ border: none }}
+QSplitter::handle {{ background: transparent }}
+QFrame[card=true] {{ background: {paper}; border: 1px solid {line}; border-radius: 6px }}
+QFrame[tone=notice] {{ background: {notice}; border-radius: 5px }}
+QFrame[tone=error] {{ background: {alarm}; border-radius: 5px }}
+#drop {{ background: {paper}; border: 2px dashed {line}; border-radius: 12px }}
+QPushButton[link=true] {{ color: {accent}; border: 1px solid transparent; border-radius: 4px; padding: 2px 6px;
+    text-align: left; background: transparent }}
+QPushButton[link=true]:hover {{ text-decoration: underline }}
+QPushButton[link=true]:focus {{ border-color: {accent} }}
+QPushButton[link=true]:disabled {{ color: {faint_ink} }}
+QTableView {{ border: none; background: {paper} }}
+QHeaderView {{ background: {paper} }}
+QHeaderView::section {{ background: {paper}; color: {faint_ink}; border: none; border-bottom: 1px solid {line};
+    padding: 3px 4px }}
+#summaries {{ border-top: 1px solid {line} }}
+QTabWidget::pane {{ border: none; border-top: 1px solid {line} }}
+QTabBar::tab {{ background: transparent; color: {faint_ink}; padding: 5px 12px; border-bottom: 2px solid transparent }}
+QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {accent} }}
+QTabBar::tab:selected:focus {{ color: {accent} }}
+QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; border: none }}
+"""
+
+_current = LIGHT
+
+
+def colours() -> Palette:
+    return _current
+
+
+def _application() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
+
+
+def apply_theme(choice: str) -> None:
+    global _current
+    hints = QGuiApplication.styleHints()
+    hints.setColorScheme(
+        {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}.get(choice, Qt.ColorScheme.Unknown)
+    )
+    dark = choice == "dark" or (choice == "system" and hints.colorScheme() == Qt.ColorScheme.Dark)
+    _current = own = DARK if dark else LIGHT
+    # The scheme alone does nothing on some platforms, so every colour is set.
+    palette, role = QPalette(QColor(own.empty if dark else own.paper), QColor(own.window)), QPalette.ColorRole
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase), own.paper),
+        ((role.AlternateBase,), own.empty),
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText), own.ink),
+        ((role.PlaceholderText,), own.faint_ink),
+        ((role.Highlight,), own.selected),
+        ((role.Link, role.Accent), own.accent),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, tinted(own.faint_ink, 0.6))
+    app = _application()
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    app.setPalette(palette)
+    app.setStyleSheet(_STYLE.format(**vars(own)))
+
+
+def tinted(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def apply_language(choice: str) -> None:
+    language = set_language(next(iter(QLocale.system().uiLanguages()), "en") if choice == "system" else choice)
+    app = _application()
+    for old in app.findChildren(QTranslator, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        app.removeTranslator(old)
+        old.deleteLater()
+    if language != "en":
+        translator = QTranslator(app)
+        translator.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+        app.installTranslator(translator)

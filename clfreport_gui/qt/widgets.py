@@ -1,0 +1,125 @@
+"""Small builders for widgets. They are also where the user's text is kept from being read as markup."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from clfreport_gui.messages import shorten
+
+Item = QWidget | QBoxLayout | int | None  # a number is a gap, and None takes up the spare room
+
+
+def label(text: str = "", *, faint: bool = False, wrap: bool = False, scale: float = 1.0, bold: bool = False) -> QLabel:
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(wrap)
+    widget.setProperty("faint", faint)
+    if bold or scale != 1:
+        font = widget.font()
+        font.setPointSizeF(font.pointSizeF() * scale)
+        font.setBold(bold)
+        widget.setFont(font)
+    return widget
+
+
+def tooltip(*lines: str) -> str:
+    return "<qt>" + "<br>".join(escape(line) for line in lines if line) + "</qt>"
+
+
+def without_shortcut(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def button(text: str, pressed: Callable[[], object], *, link: bool = False, tip: str = "") -> QPushButton:
+    widget = QPushButton(without_shortcut(text))
+    widget.setAutoDefault(False)
+    widget.clicked.connect(lambda: pressed())
+    widget.setProperty("link", link)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if link:
+        widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    if tip:
+        widget.setToolTip(tooltip(tip))
+    return widget
+
+
+class Choice(QComboBox):
+    """Tells of the user's choices only, never of the program's."""
+
+    def __init__(self, name: str, chosen: Callable[[Any], object], items: Iterable[tuple[Any, str]] = ()) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMaximumWidth(260)
+        self.setMinimumWidth(70)
+        self.setMaxVisibleItems(20)
+        self._items: list[tuple[Any, str]] = []
+        self.offer(items)
+        self.activated.connect(lambda index: chosen(self._items[index][0]))
+
+    def offer(self, items: Iterable[tuple[Any, str]]) -> None:
+        items = list(items)
+        if items != self._items:
+            self._items = items
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems([shorten(text, 60) for _, text in items])
+
+    def show_value(self, value: Any) -> None:
+        self.setCurrentIndex(next((place for place, item in enumerate(self._items) if item[0] == value), -1))
+
+
+def _filled(layout: QBoxLayout, items: Iterable[Item], margin: int, spacing: int, grow: Item) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item, int(item is grow))
+        else:
+            layout.addLayout(item, int(item is grow))
+    return layout
+
+
+def row(*items: Item, margin: int = 0, spacing: int = 6, grow: Item = None) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, spacing, grow)
+
+
+def column(*items: Item, margin: int = 0, spacing: int = 6, grow: Item = None) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, spacing, grow)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def card(content: QWidget) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("card", True)
+    frame.setLayout(column(content, margin=4))
+    return frame
+
+
+def clear(layout: QBoxLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()

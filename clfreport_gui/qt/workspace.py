@@ -1,0 +1,136 @@
+"""Lays out the views of an open report."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
+
+from clfreport_gui.messages import tr
+from clfreport_gui.qt.compare_tab import CompareTab
+from clfreport_gui.qt.confusions_tab import ConfusionsTab
+from clfreport_gui.qt.curves_tab import CurvesTab
+from clfreport_gui.qt.explanation_view import ExplanationView
+from clfreport_gui.qt.exporter import Exporter
+from clfreport_gui.qt.groups_tab import GroupsTab
+from clfreport_gui.qt.headline import Headline
+from clfreport_gui.qt.matrix_editor import MatrixEditor
+from clfreport_gui.qt.matrix_tab import MatrixTab
+from clfreport_gui.qt.menus import Menus
+from clfreport_gui.qt.notices import NoticeList
+from clfreport_gui.qt.report_view import ReportView
+from clfreport_gui.qt.rows_view import RowsView
+from clfreport_gui.qt.session import Session
+from clfreport_gui.qt.settings import Settings
+from clfreport_gui.qt.status import StatusBar
+from clfreport_gui.qt.tab import Tab
+from clfreport_gui.qt.threshold_bar import ThresholdBar
+from clfreport_gui.qt.toolbar import Toolbar
+from clfreport_gui.qt.widgets import card, column
+from clfreport_gui.typed_matrix import typed_in
+
+_EXPLANATION_HEIGHT = 250
+_CARD_EDGES = 10
+
+
+class Workspace(QWidget):
+    painted = Signal()
+
+    def __init__(
+        self, session: Session, menus: Menus, exporter: Exporter, settings: Settings, status: StatusBar
+    ) -> None:
+        super().__init__()
+        self._session, self._settings, self._exporter = session, settings, exporter
+        self.toolbar, self.headline = Toolbar(session, menus), Headline(session)
+        self.threshold, self.notices = ThresholdBar(session), NoticeList(session)
+        self.report, self.explanation = ReportView(session), ExplanationView(session)
+        self.matrix, self.confusions, self.curves = MatrixTab(session), ConfusionsTab(session), CurvesTab(session)
+        self.compare, self.groups = CompareTab(session), GroupsTab(session)
+        self.rows, self.editor = RowsView(session, exporter), MatrixEditor(session)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName(tr("Views"))
+        self._optional: dict[Tab, str] = {
+            self.confusions: tr("Confusions"),
+            self.curves: tr("Curves"),
+            self.compare: tr("Compare"),
+            self.groups: tr("Groups"),
+        }
+        self.tabs.addTab(self.matrix, tr("Matrix"))
+        for tab, title in self._optional.items():
+            self.tabs.addTab(tab, title)
+        self._below = QStackedWidget()
+        self._below.addWidget(self.rows)
+        self._below.addWidget(self.editor)
+        left = _splitter(Qt.Orientation.Vertical, card(self.report), card(self.explanation))
+        right = _splitter(Qt.Orientation.Vertical, card(self.tabs), card(self._below))
+        right.setSizes([700, 250])
+        self._splitters = {"left": left, "right": right, "columns": _splitter(Qt.Orientation.Horizontal, left, right)}
+        # A divider that the user has placed stays there. The others follow the size of the report.
+        self._placed = {key for key, splitter in self._splitters.items() if splitter.restoreState(settings.state(key))}
+        for key, splitter in self._splitters.items():
+            splitter.splitterMoved.connect(lambda *_, key=key: self._placed.add(key))
+        body = self._splitters["columns"]
+        layout = column(self.toolbar, self.headline, self.threshold, self.notices, body, grow=body)
+        layout.setContentsMargins(8, 6, 8, 0)
+        self.setLayout(layout)
+        status.watch(self.rows.task)
+        menus.find_class.triggered.connect(self._find_class)
+        self.report.reshaped.connect(self._fit)
+        self.matrix.heatmap.painted.connect(self.painted)
+        self.tabs.currentChanged.connect(self._note_figure)
+        session.changed.connect(self._refresh)
+        session.task.running_changed.connect(self._wait_for_files)
+
+    def _refresh(self) -> None:
+        analysis = self._session.shown
+        for tab in self._optional:
+            applies = tab.applies_to(analysis)
+            if not applies and self.tabs.currentWidget() is tab:
+                self.tabs.setCurrentWidget(self.matrix)
+            if self.tabs.isTabVisible(self.tabs.indexOf(tab)) != applies:
+                self.tabs.setTabVisible(self.tabs.indexOf(tab), applies)
+        self._below.setCurrentWidget(self.editor if typed_in(analysis.request) else self.rows)
+        if self.tabs.currentWidget() is not self.matrix:
+            self.painted.emit()
+
+    def _wait_for_files(self) -> None:
+        """While other files load, the report on show is greyed, so that it isn't taken for theirs."""
+        stale = self._session.is_opening and not typed_in(self._session.request)
+        if stale == self.isEnabled():
+            self.setEnabled(not stale)
+            if not stale and not self.window().focusWidget():
+                self.report.setFocus()
+
+    def _note_figure(self) -> None:
+        self._exporter.figure_subject = getattr(self.tabs.currentWidget(), "figure_subject", "matrix")
+
+    def _find_class(self) -> None:
+        self.tabs.setCurrentWidget(self.matrix)
+        self.matrix.search.show()
+        self.matrix.search.setFocus()
+        self.matrix.search.selectAll()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        if layout := self.layout():
+            layout.activate()
+        wanted, (columns, left) = self.report.sizeHint(), (self._splitters[key] for key in ("columns", "left"))
+        if "columns" not in self._placed:
+            width = min(max(wanted.width() + _CARD_EDGES, columns.width() * 2 // 5), columns.width() * 11 // 20)
+            columns.setSizes([width, columns.width() - width])
+        if "left" not in self._placed:
+            height = min(
+                wanted.height() + _CARD_EDGES, max(columns.height() - _EXPLANATION_HEIGHT, columns.height() // 2)
+            )
+            left.setSizes([height, columns.height() - height - left.handleWidth()])
+
+    def save_layout(self) -> None:
+        for key in self._placed:
+            self._settings.store(key, self._splitters[key].saveState())
+
+
+def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=6, childrenCollapsible=False)
+    for part in parts:
+        splitter.addWidget(part)
+    return splitter

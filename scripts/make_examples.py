@@ -1,0 +1,82 @@
+"""Writes the bundled examples. The larger ones are simulated, with a fixed seed."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+FOLDER = Path(__file__).parent.parent / "clfreport_gui" / "assets" / "examples"
+
+
+def repeated(columns: list[str], *cells: tuple[str, str, int]) -> pd.DataFrame:
+    rows = [(true, predicted) for true, predicted, count in cells for _ in range(count)]
+    return pd.DataFrame([(number, *row) for number, row in enumerate(rows, 1)], columns=columns)
+
+
+def land_cover(random: np.random.Generator) -> pd.DataFrame:
+    """Classes are points in a feature space, so that near ones are confused, and one region is harder."""
+    centres = {
+        "crop": (0, 0, 0),
+        "forest": (4.4, 1.4, 0),
+        "grass": (1.5, 1.5, 0),
+        "urban": (-2.4, -2.6, 1),
+        "water": (0.5, 1, 6),
+        "wetland": (1.8, 1.8, 2.8),
+    }
+    names, points, shares = (
+        np.array(list(centres)),
+        np.array(list(centres.values())),
+        [0.22, 0.25, 0.17, 0.14, 0.14, 0.08],
+    )
+    truth = random.choice(len(names), 600, p=shares)
+    region = random.choice(["coast", "delta", "highlands", "plain"], len(truth))
+    seen = points[truth] + random.normal(size=(len(truth), 3)) * np.where(region == "delta", 1.35, 0.9)[:, None]
+    odds = np.exp(-((seen[:, None] - points) ** 2).sum(axis=2) / 2) * shares
+    probabilities = odds / odds.sum(axis=1, keepdims=True)
+    columns = {"plot": [f"P{number:03}" for number in range(1, len(truth) + 1)], "region": region}
+    columns |= {"actual": names[truth], "predicted": names[probabilities.argmax(axis=1)]}
+    return pd.DataFrame(
+        columns | {f"prob_{name}": probabilities[:, place].round(4) for place, name in enumerate(names)}
+    )
+
+
+def spam_filters(random: np.random.Generator) -> pd.DataFrame:
+    is_spam, shared = random.random(800) < 0.3, random.normal(size=800)
+    columns = {"message": np.arange(1, 801), "label": np.where(is_spam, "spam", "ham")}
+    for model, gap in {"bayes": 1.9, "svm": 2.05, "bert": 2.9}.items():
+        evidence = gap * (is_spam - 0.5) + 0.8 * shared + 0.6 * random.normal(size=800)
+        probability = (1 / (1 + np.exp(-gap * evidence) * 0.7 / 0.3)).round(4)
+        columns |= {f"pred_{model}": np.where(probability >= 0.5, "spam", "ham"), f"prob_{model}": probability}
+    return pd.DataFrame(columns)
+
+
+def main() -> None:
+    tables = {
+        "land-cover": land_cover(np.random.default_rng(4)),
+        "spam-filters": spam_filters(np.random.default_rng(2)),
+        "dogs": repeated(
+            ["picture", "actual", "predicted"],
+            ("dog", "dog", 5),
+            ("dog", "cat", 7),
+            ("cat", "dog", 3),
+            ("cat", "cat", 7),
+        ),
+        "search": repeated(
+            ["page", "actual", "predicted"],
+            ("relevant", "relevant", 20),
+            ("other", "relevant", 10),
+            ("relevant", "other", 40),
+            ("other", "other", 80),
+        ),
+        "ten-samples": pd.DataFrame({"y_true": list("0110110011"), "y_pred": list("0100011011")}),
+        "three-classes": pd.DataFrame({"y_true": list("01222"), "y_pred": list("00221")}),
+        "four-samples": repeated(
+            ["样本", "预测", "实际"], ("正例", "正例", 1), ("负例", "负例", 1), ("正例", "负例", 1), ("负例", "正例", 1)
+        ),
+    }
+    for name, table in tables.items():
+        table.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")
+
+
+if __name__ == "__main__":
+    main()
