@@ -88,7 +88,10 @@ class DelimitedTable(Table):
         if self._footers and len(head) < SAMPLE_ROWS and store.size <= _HEAD_BYTES:
             del rows[-self._footers :]
         most = max(20, SAMPLE_CELLS // layout.width)
-        rows = [row for row in rows[:most] + self._spread_rows(most) if row != layout.header]
+        spread = self._spread_rows(most) if len(head) >= min(most, SAMPLE_ROWS) or store.size > _HEAD_BYTES else []
+        rows = [row for row in rows[:most] if row != layout.header]
+        seen = set(map(tuple, rows)) if len(set(map(tuple, rows))) == len(rows) else set()
+        rows += [row for row in spread if tuple(row) not in seen and row != layout.header]
         samples = [[row[place] if place < len(row) else "" for row in rows] for place in range(layout.width)]
         self._text.first_cells = set(samples[0])
         super().__init__(origin, layout.header, samples)
@@ -115,13 +118,12 @@ class DelimitedTable(Table):
     def _spread_rows(self, most: int) -> list[list[str]]:
         """Rows from all over the file, because files are often sorted by class."""
         size, rows = self._end - self._start, []
-        if size > _HEAD_BYTES // 8:
-            for part in range(1, _SPREAD_SAMPLES):
-                piece = self._text.store.read(self._start + size * part // _SPREAD_SAMPLES, 1 << 12)
-                piece = piece[piece.find(b"\n") + 1 : piece.rfind(b"\n") + 1]
-                if self._text.dialect.quotes_are_plain(piece):
-                    found = head_records(self._text.dialect, piece, most // _SPREAD_SAMPLES + 1)
-                    rows += [cells for _, cells in found[:-TAIL_ROWS] if len(cells) == self._layout.width]
+        for part in range(1, _SPREAD_SAMPLES):
+            piece = self._text.store.read(self._start + size * part // _SPREAD_SAMPLES, 1 << 12)
+            piece = piece[piece.find(b"\n") + 1 : piece.rfind(b"\n") + 1]
+            if self._text.dialect.quotes_are_plain(piece):
+                found = head_records(self._text.dialect, piece, most // _SPREAD_SAMPLES + TAIL_ROWS)
+                rows += [cells for _, cells in found[:-TAIL_ROWS] if len(cells) == self._layout.width]
         return rows
 
     def blocks(self) -> Iterator[tuple[Block, float]]:

@@ -58,8 +58,8 @@ def differences_sheet(comparison: Comparison) -> Sheet:
     headings = [
         Heading("model", tr("Model"), "text"),
         Heading("baseline", tr("Baseline"), "text"),
-        Heading("accuracy_difference", tr("Accuracy difference"), "difference"),
-        Heading("macro_f1_difference", tr("Macro F1 difference"), "difference"),
+        Heading("accuracy_difference", tr("Δ Accuracy"), "difference"),
+        Heading("macro_f1_difference", tr("Δ Macro F1"), "difference"),
         Heading("fixed", tr("Fixed"), "amount"),
         Heading("broken", tr("Broken"), "amount"),
         Heading("mcnemar_p", tr("McNemar p"), "p"),

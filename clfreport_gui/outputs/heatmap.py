@@ -23,7 +23,7 @@ Span = tuple[float, float]  # in cells; cell i runs from i to i + 1
 # Lengths are in points.
 _MARGIN, _TITLE, _GAP, _LINE = 6.0, 18.0, 5.0, FONT_SIZE + 3
 _LARGEST_CELL = 96.0
-_SMALLEST_MARK = 3.0
+_SMALLEST_MARK = 1.9
 _DIGIT = 0.66  # the width of a digit, as a share of the font size
 
 
@@ -78,7 +78,8 @@ def draw_heatmap(
 def _labelled(names: Sequence[str], span: Span, length: float, room: float) -> dict[int, str]:
     """Every name that fits or, failing that, every so many."""
     step = ceil((_LINE - 1) * (span[1] - span[0]) / length)
-    step = step if step == 1 else 2 * step  # a sparse sample reads as a scale, a crowded one as a full list
+    if step > 1:  # a sparse, round sample reads as a scale; a crowded one would pass for the full list
+        step = next(base * 10**power for power in range(7) for base in (1, 2, 5) if base * 10**power > 1.3 * step)
     first = ceil(ceil(span[0] - 0.5) / step) * step
     return {place: fitted(names[place], room) for place in range(first, floor(span[1] - 0.5) + 1, step)}
 
@@ -139,7 +140,7 @@ def _draw_cells(
         matrix.columns[entries] - columns.start
     ) // pool[1]
     good, neutral = matrix.good[entries], matrix.neutral[entries]
-    faintest = 0.1 if min(cell) > 12 else 0.45  # a small mark needs more colour to be seen
+    faintest = 0.1 if min(cell) > 12 else 0.3 if len(entries) > 300 else 0.6  # a small or lone mark needs more colour to be seen
     image = np.tile(to_rgba(palette.empty), (shape[0] * shape[1], 4, 1))  # each mark has four quarters
     image[marks[neutral]] = to_rgba(palette.line)
     taken = np.zeros(len(image), bool)

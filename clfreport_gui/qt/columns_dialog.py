@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QButtonGroup, QSpinBox, QTableView, QWidget
 
 from clfreport_gui.inputs.table import Table
@@ -73,6 +73,7 @@ class ColumnsDialog(Dialog):
         self._fields = {c: holding(column(label(c.accessibleName(), faint=True), c, spacing=2)) for c in controls}
         self._model = _PreviewModel()
         self.table = TableView(self._model, tr("Preview"), sortable=False)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.selectionModel().currentColumnChanged.connect(lambda index: self._pick(index.column()))

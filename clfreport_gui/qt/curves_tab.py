@@ -24,14 +24,13 @@ class CurvesTab(Tab):
         self._code: int | None = None
         self._asked: object = None
         self.choice = Choice(tr("Class of the curves"), lambda code: session.select(Selection(code=code)))
-        self._picker = holding(row(self.choice, label(tr("against the rest"), faint=True), 6))
-        self.measures = label(faint=True, wrap=True)
+        self._picker = holding(row(self.choice, label(tr("against the rest"), faint=True), None))
+        self.measures = label(faint=True, wrap=True, scale=0.92)
         self.view = CurvesView(tr("Curves"))
         self.view.dragged.connect(lambda threshold: session.change(threshold=threshold))
         self._task = Task(self, "details")
         self._task.done.connect(self._show)
-        top = row(self._picker, self.measures, margin=4, grow=self.measures)
-        self.setLayout(column(top, self.view, spacing=0, grow=self.view))
+        self.setLayout(column(self._picker, self.view, self.measures, margin=4, spacing=2, grow=self.view))
         session.selected.connect(self._catch_up)
 
     def applies_to(self, analysis: Analysis) -> bool:
@@ -73,5 +72,5 @@ class CurvesTab(Tab):
             for key, value in measures.overall.items()
             if not key.startswith("weighted")
         ]
-        self.measures.setText("  ·  ".join(texts))
+        self.measures.setText("     ".join(texts))
         self.view.show_curves([curves])

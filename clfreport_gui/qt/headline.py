@@ -15,7 +15,7 @@ class _Figure(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.title, self.value, self.aside = label(title, faint=True), label(scale=1.45, bold=True), label(faint=True)
-        self.setLayout(row(self.title, self.value, self.aside, 8))
+        self.setLayout(row(self.title, self.value, self.aside, 10))
 
 
 class Headline(QWidget):
@@ -34,7 +34,7 @@ class Headline(QWidget):
         self.positive = Choice(tr("Positive class"), lambda name: session.change(positive=name, threshold=None))
         self._binary = holding(row(8, label(tr("Positive class"), faint=True), self.positive))
         figures = self.accuracy, self.macro, self.weighted, self.auc
-        self.setLayout(row(4, *figures, None, self.group, self.size_text, self._binary))
+        self.setLayout(row(4, *figures, None, self.group, self.size_text, self._binary, spacing=10))
         self.setMinimumWidth(300)
         self._task = Task(self, "details")
         self._task.done.connect(self._show_auc)

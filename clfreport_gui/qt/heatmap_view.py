@@ -102,7 +102,7 @@ class HeatmapView(FigureView):
         if not (numerator.isEmpty() and denominator.isEmpty()) and not self._selection.cell:
             veil = QPainterPath()
             veil.addRect(frame.box)
-            painter.fillPath(veil - (denominator if lit.denominator else numerator), tinted(palette.paper, 0.66))
+            painter.fillPath(veil - (denominator if lit.denominator else numerator), tinted(palette.paper, 0.52))
         painter.strokePath(denominator, QPen(QColor(palette.ink), 1.3, Qt.PenStyle.DashLine))
         painter.strokePath(numerator, QPen(QColor(palette.ink), 2.2 if len(diagonal) < 30 else 1))
         if self._hovered:

@@ -44,7 +44,7 @@ class MainWindow(QMainWindow):
         self._build()
         if not self.restoreGeometry(self.settings.state("geometry")):
             room = self.screen().availableSize()
-            self.resize(min(1280, room.width()), min(820, room.height()))
+            self.resize(min(1280, room.width() - 4), min(820, room.height() - 32))
 
     def start(self, sources: Sequence[Source]) -> None:
         """The heavy libraries load now that the window is there, one after the other."""

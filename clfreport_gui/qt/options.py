@@ -14,7 +14,7 @@ from clfreport_gui.request import MAX_DIGITS, SCORE_KINDS
 class OptionsPanel(QFrame):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
-        self.setProperty("card", True)
+        self.setObjectName("options")
         self._session = session
         self.digits = QSpinBox(maximum=MAX_DIGITS)
         self.digits.valueChanged.connect(lambda digits: session.change(digits=digits))

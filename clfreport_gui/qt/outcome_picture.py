@@ -13,7 +13,7 @@ from clfreport_gui.qt.theme import colours, tinted
 
 _BANDS = ("fn", "tp", "fp", "tn")  # from left to right
 _MOST_DOTS = 250
-_BAND_HEIGHT = 52
+_LOWEST_BAND, _HIGHEST_BAND = 48, 110
 _PAD = 5
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -27,7 +27,9 @@ class OutcomePicture(QWidget):
         self._amounts: Mapping[str, float] = dict.fromkeys(_BANDS, 0.0)
         self._lit: Collection[str] = ()
         self._line = self.fontMetrics().height() + 2
-        self.setFixedHeight(_BAND_HEIGHT + 3 * self._line + 10)
+        self._captions = 3 * self._line + 10
+        self.setMinimumHeight(_LOWEST_BAND + self._captions)
+        self.setMaximumHeight(_HIGHEST_BAND + self._captions)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName(tr("Picture of TP, FP, FN and TN"))
 
@@ -49,10 +51,11 @@ class OutcomePicture(QWidget):
         least = {key: self.fontMetrics().horizontalAdvance(self._caption(key)) + 14 for key in _BANDS}
         sizes = {key: self._amounts[key] for key in _BANDS}
         sizes["tn"] = min(sizes["tn"], 1.5 * (sizes["fn"] + sizes["tp"] + sizes["fp"]) or sizes["tn"])
+        height = self.height() - self._captions + self._line
         spare, left, bands = max(self.width() - 2 - sum(least.values()), 0), 1.0, {}
         for key in _BANDS:
             width = least[key] + spare * (sizes[key] / sum(sizes.values()) if any(sizes.values()) else 0.25)
-            bands[key], left = QRectF(left, self._line + 4, width, _BAND_HEIGHT + self._line), left + width
+            bands[key], left = QRectF(left, self._line + 4, width, height), left + width
         return bands
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -71,11 +74,11 @@ class OutcomePicture(QWidget):
             for area, title, shade in sides:
                 painter.fillRect(area.adjusted(0, -self._line - 4, 0, 4), shade)
                 self._write(painter, QRectF(area.left(), 1, area.width(), self._line), title, palette.ink)
-            areas = {key: band.adjusted(_PAD, _PAD, -_PAD, -self._line) for key, band in bands.items()}
+            areas = {key: band.adjusted(_PAD, _PAD, -_PAD, -self._line - 2) for key, band in bands.items()}
             (self._draw_dots if self.has_dots else self._draw_areas)(painter, areas)
             for key, band in bands.items():
                 ink = palette.ink if key in self._lit else palette.faint_ink
-                self._write(painter, band.adjusted(0, _BAND_HEIGHT, 0, 0), self._caption(key), ink)
+                self._write(painter, band.adjusted(0, band.height() - self._line - 2, 0, -2), self._caption(key), ink)
             ring = bands["tp"] | bands["fp"]
             painter.setPen(QPen(QColor(palette.ink), 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -98,7 +101,7 @@ class OutcomePicture(QWidget):
         def columns(key: str, pitch: float) -> int:
             return ceil(self._amounts[key] / int(areas[key].height() / pitch))
 
-        pitches = (areas["tp"].height() / rows - 0.01 for rows in range(3, 30))
+        pitches = (areas["tp"].height() / rows - 0.01 for rows in range(3 + int(areas["tp"].height() > 70), 60))
         pitch = next((p for p in pitches if all(columns(key, p) * p <= areas[key].width() for key in areas)), 1.5)
         for key, area in areas.items():
             rows, colour = int(area.height() / pitch), self._colour(key)

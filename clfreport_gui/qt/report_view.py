@@ -4,6 +4,7 @@ from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from clfreport_gui.core.metrics import METRICS
 from clfreport_gui.messages import tr
 from clfreport_gui.qt.report_models import ClassModel, ReportModel, SummaryModel
 from clfreport_gui.qt.session import Session
@@ -74,6 +75,8 @@ class ReportView(QWidget):
         halves = self.classes, self.summaries
         reset = [half.report.show_result(analysis.result, analysis.request.view.digits) for half in halves]
         widths = [max(pair) for pair in zip(*(half.wanted_widths(260) for half in halves), strict=True)]
+        ratios = [place for place, key in enumerate(analysis.result.report.columns, 1) if METRICS[key].is_ratio]
+        widths = [max(widths[own] for own in ratios[:3]) if place in ratios[:3] else w for place, w in enumerate(widths)]
         # While a threshold moves, columns only grow, so that they don't jitter.
         steady = (
             not any(reset) and len(widths) == len(self._widths) and self._session.request.scope.threshold is not None

@@ -161,7 +161,7 @@ class TableView(QTableView):
                 (model.text(row, column)[:80] for row in rows), key=lambda text: len(text.encode()), default=""
             )
             widths.append(
-                min(max(max(map(measure, title.splitlines() or [""])) + 26, round(1.08 * measure(longest)) + 18), most)
+                min(max(max(map(measure, title.splitlines() or [""])) + 32, round(1.08 * measure(longest)) + 22), most)
             )
         return widths
 

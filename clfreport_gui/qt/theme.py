@@ -4,7 +4,7 @@ from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from clfreport_gui.messages import mark, set_language
+from clfreport_gui.messages import ASSETS, mark, set_language
 from clfreport_gui.outputs.palette import DARK, LIGHT, Palette
 
 THEMES = {"system": mark("Follow the system"), "light": mark("Light"), "dark": mark("Dark")}
@@ -26,7 +26,28 @@ QPushButton[link=true]:disabled {{ color: {faint_ink} }}
 QTableView {{ border: none; background: {paper} }}
 QHeaderView {{ background: {paper} }}
 QHeaderView::section {{ background: {paper}; color: {faint_ink}; border: none; border-bottom: 1px solid {line};
-    padding: 3px 4px }}
+    padding: 3px 8px }}
+QTableView::item {{ padding: 0 5px }}
+QTableView::item:selected {{ background: {selected}; color: {ink} }}
+QScrollBar {{ background: transparent; width: 11px; height: 11px }}
+QScrollBar::handle {{ background: {line}; border-radius: 4px; margin: 1px; min-width: 28px; min-height: 28px }}
+QScrollBar::handle:horizontal {{ min-height: 0 }}
+QScrollBar::handle:vertical {{ min-width: 0 }}
+QScrollBar::handle:hover {{ background: {faint_ink} }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0 }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent }}
+QAbstractScrollArea::corner {{ background: transparent }}
+QCheckBox::indicator, QTableView::indicator {{ width: 12px; height: 12px; border: 1px solid {faint_ink};
+    border-radius: 3px; background: {paper} }}
+QCheckBox::indicator:disabled {{ border-color: {line} }}
+QCheckBox::indicator:checked, QTableView::indicator:checked {{ background: #2f74c4; border-color: #2f74c4;
+    image: url("{tick}") }}
+QPushButton:checked {{ background: {selected}; border: 1px solid {accent}; border-radius: 3px; padding: 4px 8px }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0 }}
+#options {{ background: {window}; border: 1px solid {faint_ink} }}
+QSlider::groove {{ height: 4px; background: {line}; border-radius: 2px }}
+QSlider::handle {{ width: 14px; margin: -5px 0; background: {accent}; border-radius: 7px }}
+QSlider::handle:focus {{ background: {ink} }}
 #summaries {{ border-top: 1px solid {line} }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line} }}
 QTabBar::tab {{ background: transparent; color: {faint_ink}; padding: 5px 12px; border-bottom: 2px solid transparent }}
@@ -74,7 +95,7 @@ def apply_theme(choice: str) -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
     app.setPalette(palette)
-    app.setStyleSheet(_STYLE.format(**vars(own)))
+    app.setStyleSheet(_STYLE.format(**vars(own), tick=(ASSETS / "tick.svg").as_posix()))
 
 
 def tinted(colour: str, opacity: float) -> QColor:

@@ -36,7 +36,8 @@ def label(text: str = "", *, faint: bool = False, wrap: bool = False, scale: flo
 
 
 def tooltip(*lines: str) -> str:
-    return "<qt>" + "<br>".join(escape(line) for line in lines if line) + "</qt>"
+    start = "<qt>" if max(map(len, lines), default=0) > 80 else "<qt><p style='white-space: pre'>"
+    return start + "<br>".join(escape(line) for line in lines if line)
 
 
 def without_shortcut(text: str) -> str:

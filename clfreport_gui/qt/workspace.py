@@ -116,7 +116,7 @@ class Workspace(QWidget):
             layout.activate()
         wanted, (columns, left) = self.report.sizeHint(), (self._splitters[key] for key in ("columns", "left"))
         if "columns" not in self._placed:
-            width = min(max(wanted.width() + _CARD_EDGES, columns.width() * 2 // 5), columns.width() * 11 // 20)
+            width = min(max(wanted.width() + _CARD_EDGES, columns.width() * 2 // 5), columns.width() // 2)
             columns.setSizes([width, columns.width() - width])
         if "left" not in self._placed:
             height = min(
