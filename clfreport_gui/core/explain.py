@@ -41,7 +41,9 @@ def explain_class(words: Wording, code: int, metric: Metric) -> Explanation:
     if words.result.intervals and metric.is_ratio:
         notes = words.interval_notes(words.result.intervals.of_class(metric.key, place), resampled=False)
     if words.result.positive not in (None, code):
-        notes.append(tr("Here TP, FP, FN and TN are counted for {name}, though it is not the positive class.", name=name))
+        notes.append(
+            tr("Here TP, FP, FN and TN are counted for {name}, though it is not the positive class.", name=name)
+        )
     title = tr("{metric} of {name}", metric=tr(metric.title), name=name)
     return Explanation(title, sentence, steps, [*notes, *words.weight_notes], value, name, amounts)
 

@@ -1,25 +1,31 @@
 """Pairs the rows of another file with those of the truth: by id, or else by position."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 from clfreport_gui.core.predictions import Array
-from clfreport_gui.inputs.profile import Column, Kind, profile
+from clfreport_gui.inputs.columns import from_texts
+from clfreport_gui.inputs.profile import Column, Kind, overlap, profile
 from clfreport_gui.inputs.roles import Roles, require
 from clfreport_gui.inputs.table import Table
 from clfreport_gui.messages import Notice, Remedy, UserError, file_settings, listing, quoted, tr, trn
 
 ABSENT = -1
+_FOLDER_OR_SUFFIX = r"^.*[/\\]|\.[A-Za-z]\w{1,3}$"
+
+
+Keys = Sequence[tuple[Column, Column]]  # the columns to join on, in the truth's table and in the other
 
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
     rows: Array | None = None  # the other table's row for each of the truth's, or ABSENT; None if the same
     notices: tuple[Notice, ...] = ()
-    ids: tuple[Column, Column] | None = None
+    joined_on: str | None = None
 
 
 class UnequalLengths(UserError):
@@ -38,59 +44,70 @@ class UnequalLengths(UserError):
         self.tables = base, other
 
 
-def id_columns(base: Table, other: Table, roles: Roles, chosen: str | None) -> tuple[Column, Column] | None:
-    if chosen == "":
-        return None
-    used = {column for field in roles.fields for column in field.columns}
-    first, second = profile(base), profile(other)
+def id_columns(base: Table, other: Table, roles: Roles, chosen: str | None) -> Keys:
     if chosen is not None:
-        return require(chosen, [first]).first, require(chosen, [second]).first
+        return [(require(chosen, [profile(base)]).first, require(chosen, [profile(other)]).first)] if chosen else []
+    used = {column for field in roles.fields for column in field.columns}
+    first, second = (
+        [column for column in profile(table)[:60] if column not in used and column.kind in (Kind.WHOLE, Kind.TEXT)]
+        for table in (base, other)
+    )
 
-    def could_be_id(column: Column) -> bool:
-        if column in used or column.kind not in (Kind.WHOLE, Kind.TEXT):
-            return False
-        return column.is_unique or column.hints.id
+    def namesakes(a: Column, b: Column) -> bool:
+        return _spelling(a.header) == _spelling(b.header) and bool(a.header or a.place == b.place == 0)
 
     def rating(pair: tuple[Column, Column]) -> int:
         a, b = pair
-        shared = not a.vocabulary.keys().isdisjoint(b.vocabulary)
-        if _spelling(a.header) == _spelling(b.header) and (a.header or a.place == b.place == 0):
-            return 3 + a.hints.id + 2 * (a.is_unique and b.is_unique) - 2 * _is_index(a)
-        named = a.hints.id or b.hints.id or not (a.header and b.header)
-        return int(shared and named and a.is_unique and b.is_unique)
+        if not (a.is_unique and b.is_unique):
+            return 0
+        if namesakes(a, b):
+            return 4 + a.hints.id - 3 * a.is_index
+        if not (a.hints.id or b.hints.id or not (a.header and b.header)):
+            return 0
+        shared = not {_bare(key) for key in a.vocabulary}.isdisjoint(map(_bare, b.vocabulary))
+        return (3 - 2 * (a.is_index or b.is_index)) * (shared or (a.hints.id and b.hints.id and len(a.keys) >= 1000))
 
-    ids = [[column for column in columns if could_be_id(column)][:20] for columns in (first, second)]
-    best = max(((a, b) for a in ids[0] for b in ids[1]), key=rating, default=None)
-    return best if best and rating(best) else None
+    best = max(((a, b) for a in first for b in second), key=rating, default=None)
+    if best and rating(best):
+        return [best]
+    # No one column tells the rows apart, but those that the files share may do so together.
+    shared = [(a, b) for a in first for b in second if namesakes(a, b) and (a.hints.id or overlap(a, b) > 0.5)]
+    return shared[:6]
 
 
 def _spelling(header: str) -> str:
     return re.sub(r"[\W_]+", "", header).casefold()
 
 
-def _is_index(column: Column) -> bool:
-    """Whether it is the column that pandas or R adds on saving."""
-    return column.table.header is not None and _spelling(column.header) in ("", "unnamed0", "index", "rownames")
+def _bare(key: str) -> str:
+    return re.sub(_FOLDER_OR_SUFFIX, "", key)
 
 
-def align(base: Table, other: Table, ids: tuple[Column, Column] | None) -> Alignment:
-    if ids is None:
+def align(base: Table, other: Table, ids: Keys) -> Alignment:
+    if not ids:
         return Alignment(_by_position(base, other))
-    texts = [column.table.text(column.place) for column in ids]
-    if texts[0].equals(texts[1]):
-        return Alignment(ids=ids)
-    keys = [_id_keys(text) for text in texts]
-    numbering = [_is_index(column) and _counts_up(key) for column, key in zip(ids, keys, strict=True)]
+    title = " + ".join(column.name for column, _ in ids)
+    if all(base.text(a.place).equals(other.text(b.place)) for a, b in ids):
+        return Alignment(joined_on=title)
+    sides = list(zip(*ids, strict=True))
+    keys = [_joined([_id_keys(column.table.text(column.place)) for column in side]) for side in sides]
+    numbering = [side[0].is_index and _counts_up(key) for side, key in zip(sides, keys, strict=True)]
     if any(numbering):
         rows = _by_position(base, other)
         if all(numbering):
             return Alignment(rows)
         text = tr(
             "The first column of {file} only numbers its rows, so the files are paired by position.",
-            file=ids[numbering.index(True)].table.name,
+            file=(base, other)[numbering.index(True)].name,
         )
         return Alignment(rows, (Notice("paired-by-position", text),))
-    return _by_id(ids, keys)
+    return Alignment(_by_id(base, other, keys), joined_on=title)
+
+
+def _joined(parts: list[pa.ChunkedArray]) -> pa.ChunkedArray:
+    import pyarrow.compute as pc
+
+    return parts[0] if len(parts) == 1 else pc.binary_join_element_wise(*parts, from_texts([" + "])[0])
 
 
 def _id_keys(text: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -135,16 +152,17 @@ def _by_position(base: Table, other: Table) -> Array | None:
     return None
 
 
-def _by_id(ids: tuple[Column, Column], keys: list[pa.ChunkedArray]) -> Alignment:
+def _by_id(base: Table, other: Table, keys: list[pa.ChunkedArray], *, bare: bool = False) -> Array:
     import pandas as pd
+    import pyarrow.compute as pc
 
-    base, other = (column.table for column in ids)
     both = pa.chunked_array([*keys[0].chunks, *keys[1].chunks])
+    both = pc.replace_substring_regex(both, _FOLDER_OR_SUFFIX, "") if bare else both
     codes, distinct = pd.Series(both, dtype=pd.ArrowDtype(both.type)).factorize()
     sides = np.split(codes, [len(base)])
     blank = np.flatnonzero(np.asarray(distinct == "", bool))
     by_position = Remedy(tr("Pair by position"), {"id": ""})
-    for column, side in zip(ids, sides, strict=True):
+    for table, side in zip((base, other), sides, strict=True):
         times = np.bincount(side, minlength=len(distinct))
         times[blank] = 0
         if times.max() > 1:
@@ -154,16 +172,18 @@ def _by_id(ids: tuple[Column, Column], keys: list[pa.ChunkedArray]) -> Alignment
                     "The id “{id}” is in {file} more than once (lines {lines}), so its rows cannot be paired. "
                     "Remove the repeats, or pair the files by position.",
                     id=distinct[code],
-                    file=column.table.name,
-                    lines=listing(column.table.lines(np.flatnonzero(side == code)[:6])),
+                    file=table.name,
+                    lines=listing(table.lines(np.flatnonzero(side == code)[:6])),
                 ),
                 by_position,
             )
     row_of = np.full(len(distinct), ABSENT, np.int32)
     row_of[sides[1]] = np.arange(len(other))
     row_of[blank] = ABSENT
-    rows = row_of[sides[0]]
+    rows: Array = row_of[sides[0]]
     if (rows == ABSENT).all():
+        if not bare:  # test/7.jpg may be the sample that the other file calls 7
+            return _by_id(base, other, keys, bare=True)
         raise UserError(
             tr(
                 "{first} and {second} have no id in common ({first_ids} against {second_ids}). "
@@ -175,7 +195,7 @@ def _by_id(ids: tuple[Column, Column], keys: list[pa.ChunkedArray]) -> Alignment
             ),
             by_position,
         )
-    return Alignment(rows, ids=ids)
+    return rows
 
 
 def unpaired_notices(base: Table, other: Table, rows: Array | None) -> list[Notice]:

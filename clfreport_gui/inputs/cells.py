@@ -7,7 +7,7 @@ from typing import Any
 
 MISSING_WORDS = frozenset({"none", "na", "nan", "null", "n/a", "<na>", "#n/a", "\\n", "?", "-"})
 
-_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)? ?%?|[+-]?inf", re.ASCII)
+_NUMBER = re.compile(r"[*+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)? ?%?|[+-]?inf", re.ASCII)
 # Leading zeros and bare exponents mark codes (007, 2E3), not numbers.
 _NUMERAL = re.compile(r"[+-]?(?:(?:0|[1-9]\d{0,40})(?:\.\d{0,40}|,0{1,2})?|\.\d{1,40})(?:[eE][+-]\d\d)?", re.ASCII)
 _INVISIBLE = "\ufeff\u200b\u200e\u200f"
@@ -38,7 +38,7 @@ def to_number(cell: str) -> float:
     """NaN for anything but a number."""
     if not is_number(cell):
         return float("nan")
-    return float(cell.replace(",", ".").rstrip("% ")) / (100 if cell.endswith("%") else 1)
+    return float(cell.replace(",", ".").strip("*% ")) / (100 if cell.endswith("%") else 1)
 
 
 def numeral(label: str) -> str | None:

@@ -131,7 +131,7 @@ def _typed_numbers(text: pa.Array, decimal_comma: bool) -> Array:
 
     text = pc.utf8_trim_whitespace(text)
     percent = to_numpy(pc.ends_with(text, "%").cast(pa.int8()))
-    text = pc.replace_substring(pc.utf8_rtrim(text, "% "), ",", "." if decimal_comma else "")
+    text = pc.replace_substring(pc.utf8_trim(text, "*% "), ",", "." if decimal_comma else "")
     valid = pc.match_substring_regex(text, r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|inf)$")
     numbers = np.full(len(text), np.nan)
     numbers[to_numpy(valid.cast(pa.int8())) == 1] = to_numpy(text.filter(valid).cast(pa.float64()))

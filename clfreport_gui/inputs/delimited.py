@@ -1,6 +1,7 @@
 """Delimited text of any size. It is cut into blocks of whole records, which Arrow parses side by side."""
 
 import codecs
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -22,7 +23,15 @@ from clfreport_gui.inputs.layout import (
     sideways,
 )
 from clfreport_gui.inputs.memory import table_from_rows
-from clfreport_gui.inputs.records import Dialect, Record, guess_dialect, head_records, last_record_end
+from clfreport_gui.inputs.records import (
+    SPACES,
+    WHOLE_LINE,
+    Dialect,
+    Record,
+    guess_dialect,
+    head_records,
+    last_record_end,
+)
 from clfreport_gui.inputs.store import Store, wrong_encoding
 from clfreport_gui.inputs.table import SAMPLE_CELLS, SAMPLE_ROWS, Block, NoRows, Origin, Table
 from clfreport_gui.messages import Notice, UserError, file_settings, listing, tr, trn
@@ -125,6 +134,20 @@ class DelimitedTable(Table):
                 found = head_records(self._text.dialect, piece, most // _SPREAD_SAMPLES + TAIL_ROWS)
                 rows += [cells for _, cells in found[:-TAIL_ROWS] if len(cells) == self._layout.width]
         return rows
+
+    def grids(self, most_rows: int) -> Iterator[Sequence[Record]]:
+        store, dialect = self._text.store, self._text.dialect
+        if store.size > 12 * most_rows**2 + _HEAD_BYTES:
+            return
+        data = store.whole().removeprefix(codecs.BOM_UTF8)
+        if data.count(b"\n") > 2 * most_rows:
+            return
+        if dialect.delimiter not in (SPACES, WHOLE_LINE):
+            yield head_records(dialect, data, len(data))
+        if dialect.delimiter in (SPACES, WHOLE_LINE) or b"[" in data:
+            lines = list(enumerate(re.sub(r"[][]|,(?=\s)", " ", data.decode(errors="replace")).splitlines(), 1))
+            yield [(number, re.split(r"\s{2,}", line.strip())) for number, line in lines]  # names with spaces
+            yield [(number, line.split()) for number, line in lines]
 
     def blocks(self) -> Iterator[tuple[Block, float]]:
         if self._found:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from clfreport_gui.inputs.cells import loose_key
-from clfreport_gui.inputs.headers import without_shared_affixes
+from clfreport_gui.inputs.headers import class_namings
 from clfreport_gui.inputs.profile import Column, Kind
 from clfreport_gui.inputs.roles import Field
 
@@ -62,7 +62,7 @@ def paired_indicators(columns: Sequence[Column]) -> tuple[Field, Field] | None:
     truths: dict[str, Column] = {}
     outputs: dict[frozenset[str], dict[str, Column]] = defaultdict(dict)
     for column in columns:
-        if column.hints.prediction or column.hints.score:
+        if column.hints.is_output:
             if column.is_indicator or column.is_numeric:
                 outputs[_stem(column)].setdefault(column.hints.rest, column)
         elif column.hints.rest and column.is_indicator:
@@ -72,6 +72,11 @@ def paired_indicators(columns: Sequence[Column]) -> tuple[Field, Field] | None:
         if len(shared) > 1:
             return Field(tuple(truths[name] for name in shared)), Field(tuple(output[name] for name in shared))
     return None
+
+
+def names_classes(field: Field, classes: Collection[str]) -> bool:
+    keys, namings = set(map(class_key, classes)), class_namings([column.name for column in field.columns])
+    return any(class_key(name) in keys for names in namings for name in names)
 
 
 def class_key(name: str) -> str:
@@ -85,13 +90,13 @@ def score_families(columns: Sequence[Column], classes: Collection[str], *, multi
     keys = set(map(class_key, classes))
     groups: dict[frozenset[str], list[Column]] = defaultdict(list)
     for column in columns:
-        named = column.hints.score or column.hints.prediction
+        named = column.hints.is_output
         fits = bool(column.hints.rest) and (named or class_key(column.header) in keys)
         if column.kind == Kind.FRACTION and (fits or not column.header):
             groups[_stem(column) if named else frozenset()].append(column)
     found = []
     for group in groups.values():
-        names = [class_key(name) for name in without_shared_affixes([column.name for column in group])]
+        names = [class_key(name) for name in class_namings([column.name for column in group])[2]]
         named_classes = sum(name in keys for name in names) > 1
         numbered = all(name.isdigit() for name in names) and (names[0] == "0" or not group[0].header)
         if len(group) > 1 and (

@@ -18,7 +18,7 @@ FORMATS = (
     Format(
         "text",
         mark("Text"),
-        (".csv", ".tsv", ".txt", ".tab", ".dat", ".conll", ".out", ".gz"),
+        (".csv", ".tsv", ".txt", ".tab", ".dat", ".conll", ".out", ".gz", ".zip"),
         ("text/csv", "text/tab-separated-values"),
     ),
     Format(

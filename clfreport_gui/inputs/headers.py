@@ -17,7 +17,11 @@ _TRUTH = {
     ),
     **dict.fromkeys(_words("expected reference ref references wahr 参考 期望"), 4.5),
     **dict.fromkeys(
-        _words("actual actuals obs observed real human manual annotation annotated 实际 實際 标注 人工 实测 观测"), 4.0
+        _words(
+            "actual actuals obs observed real human manual annotation annotated pathology "
+            "histopathology biopsy 实际 實際 标注 人工 实测 观测"
+        ),
+        4.0,
     ),
     **dict.fromkeys(_words("label labels target targets y 标签 標籤 目标"), 2.5),
     **dict.fromkeys(_words("class classes category outcome tag tags diagnosis 类别 分类 类型"), 2.0),
@@ -28,10 +32,12 @@ _PREDICTION = _words(
     "estimate estimated classified inferred inference forecast fitted detected submission proposed scored "
     "vorhersage prédiction predicho 预测 預測 识别 推理 判定"
 )
-_MAYBE_PREDICTION = _words("output outputs result results response system sys map model 输出 结果 模型")
+_MAYBE_PREDICTION = _words(
+    "output outputs result results response sys map model ai choice classification 输出 结果 模型"
+)
 _SCORE = _words(
     "p pr prob probs proba probas probability probabilities score scores logit logits confidence conf "
-    "softmax sigmoid margin decision likelihood dist posterior 概率 得分 分数 置信度"
+    "softmax sigmoid margin likelihood dist posterior 概率 得分 分数 置信度"
 )
 _ID = _words(
     "id ids idx index uid uuid guid key rownames rowid row inst filename file fname path image img "
@@ -42,10 +48,12 @@ _MODELS = _words(
     "gbdt boost adaboost mlp nn cnn rnn lstm gru bert roberta resnet vgg vit transformer gpt llm llama claude "
     "qwen baseline ensemble model classifier clf epoch run 模型 基线 随机森林"
 )
+_FEATURE = _words("has is index")
 _COUNT = re.compile(
     r"n|counts?|cnt|freq|frequency|num|(?:row|sample|pair)s?_?count|n_?(?:rows|samples)|f0_|_c(?:ol)?\d"
     r"|count(?:_star)?\s*\(.*\)|数量|计数|频数|个数|样本数"
 )
+_MAYBE_COUNT = re.compile(r"0|total|size|support|samples|cases|records|pixels|(?:n|num|number)[\W_].*|.*[\W_]count")
 _SAMPLE_WEIGHT = re.compile(r"(?:sample|case|instance)[\W_]*weights?|样本权重")
 _WEIGHT = re.compile(r"weights?|wt|权重")
 
@@ -65,10 +73,15 @@ class Hints:
     id: bool
     model: bool
     count: bool
+    maybe_count: bool
     sample_weight: bool
     weight: bool
     words: frozenset[str]
     rest: str  # what is left without the role words: the name of a class or of a model
+
+    @property
+    def is_output(self) -> bool:
+        return self.score or self.prediction > 0
 
     @property
     def names_a_role(self) -> bool:
@@ -87,15 +100,18 @@ def hints(header: str) -> Hints:
     truth = max((_TRUTH.get(word, 0.0) for word in words), default=0.0)
     if {"y", "test"} <= words or {"y", "val"} <= words:
         truth = 4.0
-    prediction = 2.0 if words & _PREDICTION else float(bool(words & _MAYBE_PREDICTION) and truth < 4)
-    score = bool(words & _SCORE) and "scored labels" not in whole
+    prediction = (
+        2.0 if words & _PREDICTION else float(bool(words & _MAYBE_PREDICTION) and truth < 4 and not words & _FEATURE)
+    )
+    score = bool(words & _SCORE or re.match(r"decision(?:$|.?(?:function|value))", whole))
     return Hints(
         truth=0.0 if prediction == 2 or (score and words != {"true", "score"}) else truth,
         prediction=prediction,
         score=score,
         id=bool(words & _ID) and not (truth or prediction or score or "weight" in whole),
-        model=bool(words & _MODELS) or bool(re.fullmatch(r"[mv]\d+", whole)),
+        model=(bool(words & _MODELS) and not words & _FEATURE) or bool(re.fullmatch(r"[mv]\d+", whole)),
         count=bool(_COUNT.fullmatch(whole)),
+        maybe_count=bool(_MAYBE_COUNT.fullmatch(whole)),
         sample_weight=bool(_SAMPLE_WEIGHT.fullmatch(whole)),
         weight=bool(_WEIGHT.fullmatch(whole)),
         words=words,
@@ -113,13 +129,16 @@ def truth_in_file_name(name: str) -> float:
     found = hints(re.sub(r"(\.\w{1,7}){1,2}$", "", name).replace(" ", "_")[-80:])
     if found.prediction or found.score or found.model:
         return -1.0 if found.truth < 4 else 1.0
-    return found.truth
+    return 2.0 if "key" in found.words else found.truth * (found.truth > 1)
 
 
-def without_shared_affixes(headers: list[str]) -> list[str]:
-    """prob_cat, prob_dog -> cat, dog; p0, p1 -> 0, 1. Only whole words are taken off."""
+def class_namings(headers: list[str]) -> list[list[str]]:
+    """The classes that headers may stand for: as they are, without shared role words, without all that is shared.
+
+    "Pred High Risk" and "Pred Low Risk" give "High Risk" and then "High"; p0 and p1 give 0 and 1.
+    """
     if len(set(headers)) < 2:
-        return headers
+        return [headers] * 3
     prefix = commonprefix(headers)
     suffix = commonprefix([header[::-1] for header in headers])[::-1]
     if all(header[len(prefix.rstrip("0123456789")) :].isdigit() for header in headers):
@@ -129,5 +148,12 @@ def without_shared_affixes(headers: list[str]) -> list[str]:
         start = opening.end() if opening else 0
     closing = re.search(rf"(?:[\W_]|{_CHINESE}).*", suffix)
     end = len(closing[0]) if closing else 0
-    names = [header[start : len(header) - end].strip() for header in headers]
-    return names if all(names) else headers
+
+    def cut(start: int, end: int) -> list[str]:
+        names = [header[start : len(header) - end].strip() for header in headers]
+        return names if all(names) else headers
+
+    def is_role(affix: str) -> bool:
+        return hints(affix).names_a_role or not any(map(str.isalnum, affix))
+
+    return [headers, cut(start * is_role(prefix[:start]), end * is_role(suffix[len(suffix) - end :])), cut(start, end)]

@@ -1,6 +1,7 @@
 """JSON records, columns and JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -94,6 +95,9 @@ def _columns(document: Any) -> Columns | list[Any]:
     names, rows = document.get("columns"), document.get("data")
     if isinstance(names, list) and isinstance(rows, list):
         return [names, *rows]
+    for key, value in document.items():
+        if re.search(r"matrix|^cm$", key, re.IGNORECASE) and isinstance(value, list):
+            return [*[names for names in document.values() if _are_names(names, len(value))][:1], *value]
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
     nested = {key: value for key, value in document.items() if isinstance(value, dict) and value}
     named = role_cells(list(lists)) > 0 or len(lists) < len(document) or len(lists) <= 2
@@ -112,6 +116,10 @@ def _columns(document: Any) -> Columns | list[Any]:
     if role_cells(list(document)[:3]) > 1 and len({hints(key).rest for key in document}) < 50:
         return _from_records([document])
     return {"id": list(document), "value": list(document.values())}
+
+
+def _are_names(value: Any, count: int) -> bool:
+    return isinstance(value, list) and len(value) == count and all(isinstance(name, str) for name in value)
 
 
 def _is_labels(key: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from clfreport_gui.core.predictions import one_per_row, sparse_rows
 from clfreport_gui.inputs.cells import is_list, is_missing, list_items, loose_key, tidy
 from clfreport_gui.inputs.columns import Coded
-from clfreport_gui.inputs.headers import without_shared_affixes
+from clfreport_gui.inputs.headers import class_namings
 from clfreport_gui.inputs.profile import Kind
 from clfreport_gui.inputs.roles import Field
 from clfreport_gui.messages import UserError, choose_columns, shorten, tr
@@ -45,7 +45,7 @@ def class_names(field: Field) -> list[str]:
     """The class of each of several columns, as far as the headers tell."""
     if not field.first.header:
         return [str(place) for place in range(len(field.columns))]
-    return without_shared_affixes([column.name for column in field.columns])
+    return class_namings([column.name for column in field.columns])[1]
 
 
 def read_labels(field: Field, separator: str | None) -> Coded | Sets:

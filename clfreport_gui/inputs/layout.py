@@ -18,9 +18,11 @@ TAIL_ROWS = 12
 _MOST_TITLES = 40
 _MOST_VOTERS = 200
 _RULE = re.compile(r"[-=+:| _]{3,}")
+_ORANGE_ROLES = {"class", "meta", "ignore", "weight", ""}
 _SUMMARY = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|mean|average|avg|overall|accuracy|acc|precision|recall|f1|macro|micro"
-    r"|weighted|notes?|source|generated|exported|created|printed|end of|page|gesamt|summe)(?:$|[\s:=(])"
+    r"|weighted|correct|incorrect|errors|count|notes?|source"
+    r"|generated|exported|created|printed|end of|page|gesamt|summe)(?:$|[\s:=(])"
     r"|合计|总计|平均|准确率|正确率|备注|注[:：]|说明|数据来源|共\s*\d|#|//|[(\[]?\d+ (?:rows?|records?)",
     re.IGNORECASE,
 )
@@ -53,9 +55,12 @@ def find_layout(numbered: Numbered, options: ReadOptions) -> Layout:
     if first[0].startswith("#") and role_cells(first):  # as numpy writes a header
         first = first[1:] if first[0] == "#" and body and len(first) > len(body[0]) else first
         first = [first[0].lstrip("# "), *first[1:]]
-    body = [row for row in body if row != first] or body
+    if role_cells(list(set(first))) > 1:  # a header that recurs is still a header
+        body = [row for row in body if row != first] or body
     width = usual_width(body) if body else len(first)
-    if len(first) == width - 1 and any(row[-1] for row in body):  # R leaves row names out of the header
+    if len(first) == width - 1 and 2 * sum(len(row) == width and bool(row[-1]) for row in body) > len(
+        body
+    ):  # R leaves row names out of the header
         first = ["", *first]
     votes = _header_votes(first, body)
     has_header = votes > 0 if options.header is None else options.header
@@ -81,7 +86,9 @@ def _filled_width(row: Row) -> int:
 
 
 def _is_rule(row: Row) -> bool:
-    return _RULE.fullmatch("".join(row)) is not None
+    """A line of dashes, or the rows of column types that Orange puts under a header."""
+    types = len(row) > 1 and bool({"continuous", "discrete"} & set(row) or ("meta" in row and {*row} <= _ORANGE_ROLES))
+    return (types and len(set(row)) < len(row)) or _RULE.fullmatch("".join(row)) is not None
 
 
 def _is_furniture(row: Row) -> bool:
@@ -97,10 +104,13 @@ def _count_titles(rows: Sequence[Row]) -> int:
         known = any(seen[place, cell] > 1 for place, cell in enumerate(row[:_MOST_VOTERS]) if cell)
         return (known or all(is_number(cell) for cell in row if cell)) and not _is_rule(row)
 
+    def is_indexed(row: Row) -> bool:
+        return len(row) == width == 2 and not row[0]
+
     def is_title(row: Row) -> bool:
         if _is_furniture(row) or (row[0].startswith(("# ", "//")) and not is_sample(row)):
             return True
-        lone = filled > 1 and sum(map(bool, row)) == 1 and not is_sample(row)
+        lone = filled > 1 and sum(map(bool, row)) == 1 and not is_sample(row) and not is_indexed(row)
         return lone or len(row) < width - 1 or (_filled_width(row) > width and role_cells(row) < 2)
 
     candidates = rows[: min(_MOST_TITLES, len(rows) - 1)]
@@ -109,8 +119,9 @@ def _count_titles(rows: Sequence[Row]) -> int:
     best, most = start, 0
     for place, row in enumerate(candidates):
         fits = len(row) >= width - 1 and _filled_width(row) <= width + (row[0] == "#" or place == 0)
-        named = role_cells(row) if fits and (width == 1 or sum(map(bool, row)) > 1) else 0
         repeated = sum(other == row for other in rows)
+        own = [cell for column, cell in enumerate(row[:_MOST_VOTERS]) if seen[column, cell] == repeated]
+        named = role_cells(own) if fits and (width == 1 or sum(map(bool, row)) > 1) and not _is_rule(row) else 0
         if place >= start and is_sample(row) and not (named > 1 and repeated * 3 <= len(rows)):
             break
         if named and named >= most and row != rows[best] and (place >= start or named >= min(width, 2)):
@@ -127,7 +138,8 @@ def _header_votes(first: Row, body: Sequence[Row]) -> int:
         [row[place] for row in body if place < len(row) and not is_missing(row[place])]
         for place in range(min(len(first), _MOST_VOTERS))
     ]
-    if _counts_columns(first, columns):
+    indexed = len(first) > 1 and not first[0] and all(first[1:]) and len(set(columns[0])) == len(body) > 2
+    if indexed or _counts_columns(first, columns):
         return 2
     keys = [set(map(loose_key, set(column))) for column in columns]
     everywhere = set().union(*keys)

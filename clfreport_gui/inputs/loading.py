@@ -8,7 +8,7 @@ import numpy as np
 
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.alignment import align, id_columns, unpaired_notices
-from clfreport_gui.inputs.cells import tidy
+from clfreport_gui.inputs.cells import is_number, tidy
 from clfreport_gui.inputs.columns import Coded
 from clfreport_gui.inputs.label_fields import Sets, as_sets, coded_columns, read_labels
 from clfreport_gui.inputs.profile import Column, Kind, profile
@@ -28,7 +28,7 @@ class Loaded:
     roles: Roles
     labels: Mapping[Field, Coded | Sets]  # all of one type
     joins: Mapping[Table, Array | None]  # each table's row for each of the truth's
-    ids: tuple[Column, Column] | None
+    joined_on: str | None
     notices: tuple[Notice, ...]
 
     @property
@@ -65,7 +65,9 @@ class Loaded:
                 if matches.any():
                     row, table = int(np.argmax(labels.recode(matches))), field.table
                     last = len(table.names) - 1
-                    if all(tidy(table.cell(row, place)) in (table.names[place], "") for place in {0, last}):
+                    if not is_number(header) and all(
+                        tidy(table.cell(row, place)) in (table.names[place], "") for place in {0, last}
+                    ):
                         found.add(header)
         return frozenset(found)
 
@@ -92,14 +94,16 @@ def load(tables: Sequence[Table], choices: RoleChoices) -> Loaded:
             table.load(
                 labels=[place for f in label_fields if f.table is table for place in coded_columns(f)],
                 numbers=[f.places for f in number_fields if f.table is table and f.first.place not in table.vectors],
-                texts=[column.place for pair in ids.values() if pair for column in pair if column.table is table],
+                texts=[
+                    column.place for keys in ids.values() for pair in keys for column in pair if column.table is table
+                ],
             )
     notices = [notice for table in used for notice in table.notices()] + list(roles.notices)
     joins: dict[Table, Array | None] = {base: None}
     joined_on = None
-    for table, pair in ids.items():
-        alignment = align(base, table, pair)
-        joins[table], joined_on = alignment.rows, joined_on or alignment.ids
+    for table, keys in ids.items():
+        alignment = align(base, table, keys)
+        joins[table], joined_on = alignment.rows, joined_on or alignment.joined_on
         notices += [*alignment.notices, *unpaired_notices(base, table, alignment.rows)]
     labels = _of_one_type({field: read_labels(field, choices.label_separator) for field in label_fields}, roles)
     return Loaded(used, roles, labels, joins, joined_on, tuple(notices))

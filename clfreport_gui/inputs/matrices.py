@@ -1,15 +1,16 @@
-"""A confusion matrix that is already counted, turned into (true, predicted, count) rows."""
+"""Finds a confusion matrix that is already counted, and turns it into (true, predicted, count) rows."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.cells import is_number, loose_key
-from clfreport_gui.inputs.columns import from_numpy, from_texts, to_texts
-from clfreport_gui.inputs.headers import hints, without_shared_affixes
+from clfreport_gui.inputs.columns import as_numbers, from_numpy, from_texts
+from clfreport_gui.inputs.headers import class_namings, hints
+from clfreport_gui.inputs.layout import Numbered, Row, role_cells
 from clfreport_gui.inputs.memory import MemoryTable
 from clfreport_gui.inputs.table import Table
 from clfreport_gui.messages import Notice, Remedy, UserError, tr
@@ -17,94 +18,147 @@ from clfreport_gui.request import RoleChoices
 
 NO_PREDICTION = "(no prediction)"
 _MARGIN = re.compile(
-    r"(?:row |column |col |grand )?(?:totals?|sum|all|__all__|support|recall|precision|f1|class\.error|error|rate"
-    r"|(?:user|producer)'?s?'? ?(?:accuracy|acc\.?)?|accuracy|[合总]计|召回率|精确率|准确率)",
+    r"(?:row |column |col |grand |class[ .])?(?:totals?|sum|_*all_*|support|recall|precision|f1|error|rate"
+    r"|kappa|(?:user|producer|u|p)'?s?'?[ _]?(?:accuracy|acc\.?)|accuracy|[合总]计|召回率|精确率|准确率)",
     re.IGNORECASE,
 )
 _TOTAL = re.compile(r"total|sum|all|计", re.IGNORECASE)
 _MOST_CLASSES = 5000
+_MOST_TITLES = 12
+
+
+@dataclass(frozen=True)
+class _Found:
+    down: Sequence[str]
+    across: Sequence[str]
+    amounts: Array
+    lines: Sequence[int]
+    truth_across: bool | None = None  # None if nothing says which axis is which
 
 
 def counted_pairs(table: Table, choices: RoleChoices) -> Table | None:
     """None if the table is not a matrix."""
-    width = len(table.names)
+    width, height = len(table.names), len(table.samples[0])
     chosen = {choices.true, *choices.pred, *choices.score} - {None, "true", "predicted"}
-    if chosen or table.vectors or not 2 <= width <= _MOST_CLASSES or len(table.samples[0]) > width + 50:
+    if chosen or table.vectors or width > _MOST_CLASSES or height > width + 50 or not _has_digits(table):
         return None
-    numeric = [all(_is_amount(cell) for cell in sample[1:]) for sample in table.samples]
-    if sum(numeric) < 2 or len(table) > 2 * width + 5:
-        return None
-    if table.header is None and all(numeric) and len(table) == width and table.samples[0][0].strip():
-        return _bare(table, choices)
-    return _labelled(table, choices)
+    for grid in table.grids(most_rows=2 * width + 50):
+        rows = [(line, [cell.strip() for cell in cells]) for line, cells in grid if "".join(cells).strip()]
+        if found := _labelled(table.name, rows) or _bare(rows, table.origin.reading.delimiter):
+            return _as_table(table, found, choices)
+    return None
+
+
+def _has_digits(table: Table) -> bool:
+    cells = [cell for sample in table.samples[:8] for cell in sample[:50] if cell.strip()]
+    return 4 * sum(any(map(str.isdigit, cell)) for cell in cells) >= len(cells)
 
 
 def _is_amount(cell: str) -> bool:
-    return cell.strip() in ("", "-", ".") or is_number(cell.strip().replace(",", ""))
+    return cell in ("", "-", ".") or is_number(cell.replace(",", ""))
 
 
-def _bare(table: Table, choices: RoleChoices) -> Table | None:
-    amounts = table.numbers(tuple(range(len(table.names))))
-    shares = np.allclose(amounts.sum(axis=1), 1, atol=0.02) and (amounts != amounts.round()).any()
-    if not shares and not (amounts == amounts.round()).all():
+def _amounts(rows: Sequence[Row]) -> Array:
+    cells = [cell for row in rows for cell in row]
+    thousands = all(re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", cell) for cell in cells if "," in cell)
+    return as_numbers(from_texts(cells), decimal_comma=not thousands).reshape(len(rows), -1)
+
+
+def _bare(rows: Numbered, delimiter: str | None) -> _Found | None:
+    """A square of counts, perhaps under titles or the names of its classes."""
+    numeric = [place for place, (_, row) in enumerate(rows) if len(row) > 1 and all(row) and all(map(_is_amount, row))]
+    if not numeric or numeric != list(range(numeric[0], numeric[-1] + 1)):
         return None
-    labels = [str(place) for place in range(len(amounts))]
-    return _pairs(table, labels, labels, amounts, np.arange(len(amounts)), None, choices)
+    size = len(rows[numeric[0]][1])
+    names = [str(place) for place in range(size)]
+    if len(numeric) == size + 1 and list(rows[numeric[0]][1]) == names:
+        numeric = numeric[1:]
+    elif numeric[0] and len(above := rows[numeric[0] - 1][1]) == size and all(above):
+        if role_cells(above) and not all(_leaning(name) for name in above):
+            return None
+        if delimiter != " " and not above[0].startswith("#"):
+            names = class_namings(list(above))[1]
+    body = [rows[place] for place in numeric]
+    if len(body) != size or any(len(row) != size for _, row in body) or len(set(names)) < size or "" in names:
+        return None
+    amounts = _amounts([row for _, row in body])
+    whole = (amounts == amounts.round()).all()
+    # A few rows of small numbers are more likely labels, and fractions are scores unless every row adds up to 1.
+    if not (amounts.max() > size if whole else np.allclose(amounts.sum(axis=1), 1, atol=0.02)) or amounts.min() < 0:
+        return None
+    return _Found(names, names, amounts, [line for line, _ in body])
 
 
-def _labelled(table: Table, choices: RoleChoices) -> Table | None:
-    every_row = np.arange(len(table))
-    header = list(table.header or [sample[0] for sample in table.samples])
-    rows = every_row if table.header else every_row[1:]
-    # A spreadsheet may name the axis in a column of its own, left of the labels.
-    side = int(len(header) > 3 and sum(bool(cell.strip()) for cell in table.samples[0]) <= 1)
-    first = [cell.strip() for cell in to_texts(table.take(every_row, [side])[0])]
-    columns = [place for place in range(side + 1, len(header)) if header[place].strip()]
-    rows = np.array([row for row in rows if first[row]], np.intp)
-    if len(columns) < 2 or len(rows) < 2:
+def _labelled(file: str, rows: Numbered) -> _Found | None:
+    """The same classes down one column and across a row, whatever stands around them."""
+    for top in range(min(len(rows) - 2, _MOST_TITLES)):
+        named_below = sum(map(bool, rows[top + 1][1])) == 1 and not _is_amount(rows[top + 1][1][-1] or "x")
+        body = rows[top + 1 + named_below :]
+        width = len(body[0][1])
+        header = [""] * (width - len(rows[top][1])) + list(rows[top][1])  # printed tables have no corner
+        body = body[: next((place for place, (_, row) in enumerate(body) if len(row) != width), len(body))]
+        for side in range(min(width - 2, 3) if len(header) == width else 0):
+            if is_number(header[side]):  # a row of counts, not of names
+                break
+            if found := _between(file, header, body, side):
+                left = [cell for _, row in body for cell in row[:side] if cell]
+                below = [cell for cell in rows[top + 1][1] if cell] * named_below
+                above = [cell for _, row in rows[max(top - 1, 0) : top] for cell in row if cell]
+                corner = " ".join(header[: side + 1]).strip()
+                return replace(found, truth_across=_truth_is_across(found, corner, above, left + below, named_below))
+    return None
+
+
+def _between(file: str, header: Row, body: Numbered, side: int) -> _Found | None:
+    columns = [place for place in range(side + 1, len(header)) if header[place]]
+    body = [(line, row) for line, row in body if row[side]]
+    down, across = [row[side] for _, row in body], [header[place] for place in columns]
+    inner = ([name for name in names if not _MARGIN.fullmatch(name)] for names in (down, across))
+    if len(down) < 2 or len(across) < 2 or not (_shared_labels(down, across) or _shared_labels(*inner)):
         return None
-    amounts = table.numbers(tuple(columns))[rows]
-    down, across = [first[row] for row in rows], [header[place].strip() for place in columns]
-    keep_down, keep_across = _without_margins(down, across, amounts), _without_margins(across, down, amounts.T)
-    down, across, rows = down[:keep_down], across[:keep_across], rows[:keep_down]
-    amounts = amounts[:keep_down, :keep_across]
-    labels = _shared_labels(down, across)
-    if labels is None:
+    if {"\\", "..."} & {*across, *down}:
+        raise UserError(tr("The matrix in {file} was printed in pieces, or cut short. Save it as CSV.", file=file))
+    amounts = _amounts([[row[place] for place in columns] for _, row in body])
+    height, width = _without_margins(down, across, amounts), _without_margins(across, down, amounts.T)
+    amounts = amounts[:height, :width]
+    labels = _shared_labels(down[:height], across[:width])
+    strays = [(r, c) for r, c in np.argwhere(np.isnan(amounts)).tolist() if not _is_amount(body[r][1][columns[c]])]
+    if labels is None or 4 * len(strays) > amounts.size:
         return None
-    for row, place in np.argwhere(np.isnan(amounts)).tolist():
-        if not _is_amount(cell := table.cell(rows[row], columns[place])):
-            raise UserError(
-                tr(
-                    "Line {line} of {file} has “{cell}” where the matrix needs a count.",
-                    line=table.lines(rows[row : row + 1])[0],
-                    file=table.name,
-                    cell=cell,
-                )
-            )
-    corner = " ".join([*header[: side + 1], *(cell for cell in table.samples[0] if side)])
-    return _pairs(table, *labels, np.nan_to_num(amounts), rows, _truth_is_across(corner, down, across), choices)
+    for row, place in strays:
+        text = tr(
+            "Line {line} of {file} has “{cell}” where the matrix needs a count.",
+            line=body[row][0],
+            file=file,
+            cell=body[row][1][columns[place]],
+        )
+        raise UserError(text)
+    axes = _common_leaning(across[:width], labels[1]) - _common_leaning(down[:height], labels[0])
+    return _Found(*labels, np.nan_to_num(amounts), [line for line, _ in body], axes > 0 if axes else None)
 
 
 def _without_margins(names: list[str], others: list[str], amounts: Array) -> int:
     """How many of these rows are classes, and not totals or rates after them."""
-    count = len(names)
-    while count > 2 and _MARGIN.fullmatch(name := names[count - 1]):
-        adds_up = np.allclose(np.nansum(amounts[: count - 1], axis=0)[:2], amounts[count - 1, :2])
-        if name in others and not (_TOTAL.search(name) and adds_up):
-            break
-        count -= 1
-    return count
+    start = len(names)
+    while start > 2 and _MARGIN.fullmatch(names[start - 1]):
+        start -= 1
+    for place, name in enumerate(names[start:], start):
+        adds_up = np.allclose(np.nansum(amounts[:place], axis=0)[:2], amounts[place, :2])
+        if name not in others or (_TOTAL.search(name) and adds_up):
+            return place
+    return len(names)
 
 
 def _shared_labels(down: list[str], across: list[str]) -> tuple[list[str], list[str]] | None:
     """The classes on each axis, if the two axes name the same ones."""
     classes = [name for name in across if name != NO_PREDICTION]
     extra = [""] * (len(across) - len(classes))
-    for rows in (down, without_shared_affixes(down)):
-        for columns in (classes, without_shared_affixes(classes)):
+    for rows in class_namings(down):
+        for columns in class_namings(classes):
             keys = set(map(loose_key, rows)), set(map(loose_key, columns))
             shared = len(keys[0] & keys[1])
-            if len(keys[0]) == len(rows) and shared >= 2 and 2 * shared > max(map(len, keys)):
+            unique = len(set(rows)) == len(rows) and len(set(columns)) == len(columns)
+            if unique and shared >= max(2, 0.8 * min(map(len, keys))) and 2 * shared > max(map(len, keys)):
                 return [_unguarded(name) for name in rows], [_unguarded(name) for name in columns] + extra
     return None
 
@@ -114,44 +168,35 @@ def _unguarded(name: str) -> str:
     return re.sub(r"^'(?=[-=+@])", "", name)
 
 
-def _truth_is_across(corner: str, down: list[str], across: list[str]) -> bool | None:
-    """None if nothing says which axis is which."""
+def _leaning(text: str, least: float = 4) -> int:
+    """1 for words that name the truth, -1 for the prediction."""
+    found = hints(text)
+    return -1 if found.prediction else int(found.truth >= least)
 
-    def leaning(text: str) -> int:
-        found = hints(text)
-        return -1 if found.prediction else int(found.truth >= 4)
 
-    def common(names: list[str]) -> int:
-        return min({leaning(name) for name in names if name != NO_PREDICTION}, key=abs)
+def _common_leaning(headers: Sequence[str], labels: Sequence[str]) -> int:
+    return _leaning(headers[0].replace(labels[0].lstrip("'"), " ", 1)) if headers[0] != labels[0] else 0
 
-    parts = [part for part in re.split(r"\s*[\\/|↓]\s*|\s+vs\.?\s+", corner.strip()) if part]
-    parts = [parts[0][: len(parts[0]) // 2], parts[0][len(parts[0]) // 2 :]] if _names_both(parts) else parts
-    evidence = common(across) - common(down)
-    if parts:
-        evidence += (leaning(parts[1]) if len(parts) > 1 else 0) - leaning(parts[0])
+
+def _truth_is_across(found: _Found, corner: str, above: Row, beside: Row, corner_is_across: bool) -> bool | None:
+    """A corner names the rows, or rows and then columns. Above an index's name, as pandas prints, the columns."""
+    if found.truth_across is not None:
+        return found.truth_across
+    parts = re.split(r"[\W_]+|(?<=[\u4e00-\u9fff]{2})", corner)
+    # "label" names the truth only as the first of two words, as in Spark's label_prediction.
+    words = [x for place, word in enumerate(parts) if (x := _leaning(word, 2 if (place, len(parts)) == (0, 2) else 4))]
+    words = list(dict.fromkeys(words))
+    if len(words) == 2:
+        return words[1] > 0
+    evidence = sum(words) * (1 if corner_is_across else -1) - sum(map(_leaning, beside))
+    evidence += sum(_leaning(cell) for cell in above if cell.count(" ") < 2 and len(above) == 1)
     return evidence > 0 if evidence else None
 
 
-def _names_both(parts: list[str]) -> bool:
-    return (
-        len(parts) == 1
-        and bool(hints(parts[0]).prediction)
-        and any(hints(word).truth >= 4 for word in re.split(r"[\W_]+", parts[0]))
-    )
-
-
-def _pairs(
-    table: Table,
-    down: Sequence[str],
-    across: Sequence[str],
-    amounts: Array,
-    source_rows: Array,
-    truth_across: bool | None,
-    choices: RoleChoices,
-) -> Table:
+def _as_table(table: Table, found: _Found, choices: RoleChoices) -> Table:
+    down, across, amounts = found.down, list(found.across), found.amounts
     whole = bool((amounts == amounts.round()).all())
-    sums = amounts.sum(axis=1), amounts.sum(axis=0), amounts.sum()
-    if not whole and any(np.allclose(total, unit, rtol=0.015) for total in sums[:2] for unit in (1, 100)):
+    if not whole and any(np.allclose(amounts.sum(axis=axis), unit, rtol=0.015) for axis in (0, 1) for unit in (1, 100)):
         raise UserError(
             tr(
                 "{file} is a matrix of shares, which does not tell the sizes of the classes. "
@@ -161,16 +206,13 @@ def _pairs(
         )
     filled = amounts != 0
     # A class that the matrix lists stays in the report, even with nothing counted.
-    for place, label in enumerate(down):
-        if label in across and not filled[place].any():
-            filled[place, across.index(label)] = True
+    for place in np.flatnonzero(~filled.any(axis=1)).tolist():
+        if down[place] in across:
+            filled[place, across.index(down[place])] = True
     rows, columns = np.nonzero(filled)
-    sides = [
-        from_texts([down[row] for row in rows.tolist()]),
-        from_texts([across[place] for place in columns.tolist()]),
-    ]
-    notices = []
-    if truth_across is None and not choices.swap:
+    sides = [from_texts(names).take(from_numpy(places)) for names, places in ((down, rows), (across, columns))]
+    notices = [notice for notice in table.origin.notices if notice.kind == "sheet"]
+    if found.truth_across is None and not choices.swap:
         text = tr(
             "{file} is read as a confusion matrix with the true classes in its rows "
             "and the predictions in its columns.",
@@ -180,6 +222,6 @@ def _pairs(
     return MemoryTable(
         replace(table.origin, notices=notices),
         ["true", "predicted", "count" if whole else "sample_weight"],
-        [*(sides[::-1] if truth_across else sides), from_numpy(amounts[filled])],
-        table.lines(source_rows)[rows],
+        [*(sides[::-1] if found.truth_across else sides), from_numpy(amounts[filled])],
+        np.array(found.lines)[rows],
     )

@@ -11,9 +11,9 @@ from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs import limits
 from clfreport_gui.inputs.cells import cell_text
 from clfreport_gui.inputs.columns import from_numpy, from_texts, from_values, to_texts, without_unused
-from clfreport_gui.inputs.layout import HEAD_ROWS, TAIL_ROWS, find_layout, footer_length, left_out, sideways
+from clfreport_gui.inputs.layout import HEAD_ROWS, TAIL_ROWS, Numbered, find_layout, footer_length, left_out, sideways
 from clfreport_gui.inputs.table import Block, NoRows, Origin, Table, sample_rows
-from clfreport_gui.messages import UserError, listing, tr
+from clfreport_gui.messages import Notice, UserError, listing, tr
 from clfreport_gui.progress import advance
 from clfreport_gui.request import ReadOptions
 
@@ -36,6 +36,7 @@ class MemoryTable(Table):
                     lengths=listing(f"{name}: {n:,}" for name, n in zip(names, lengths, strict=True)),
                 )
             )
+        self.laid_out: Numbered | None = None  # all the cells of a small sheet
         self._columns, self._lines, self._length = columns, lines, lengths[0] if lengths else 0
         limits.check_shape(origin.name, self._length, max((v.shape[1] for v in vectors.values()), default=0))
         rows = sample_rows(self._length, len(columns))
@@ -47,6 +48,9 @@ class MemoryTable(Table):
 
     def __len__(self) -> int:
         return self._length
+
+    def grids(self, most_rows: int) -> Iterator[Numbered]:
+        yield from super().grids(most_rows) if self.laid_out is None else [self.laid_out]
 
     def blocks(self) -> Iterator[tuple[Block, float]]:
         for start in range(0, self._length, _BLOCK_ROWS):
@@ -113,6 +117,12 @@ def column_from_array(array: Array) -> Any:
 def table_from_array(origin: Origin, array: Array, paired: bool) -> MemoryTable:
     """Beside another file, a matrix holds scores or indicators. Alone, its columns have the roles."""
     array = array.ravel() if array.ndim == 0 or sum(size > 1 for size in array.shape) <= 1 else array.squeeze()
+    start = array[:1000]
+    whole = start.dtype.kind not in "biuf" or (start.max(initial=0) > 1 and (start == start.round()).all())
+    if paired and (array.ndim > 2 or (whole and array.ndim == 2 and array.shape[1] > 2)) and start.dtype.kind != "f":
+        text = tr("Each element of the {shape} array in {file} is one sample.", shape=array.shape, file=origin.name)
+        origin.notices.append(Notice("flattened", text))
+        array = array.ravel()
     if array.ndim > 2:
         raise UserError(
             tr(
@@ -121,8 +131,6 @@ def table_from_array(origin: Origin, array: Array, paired: bool) -> MemoryTable:
                 shape=array.shape,
             )
         )
-    start = array[:1000]
-    whole = start.dtype.kind not in "biuf" or (start.max(initial=0) > 1 and (start == start.round()).all())
     if array.ndim == 1 or (paired and not whole):
         return MemoryTable(origin, None, [column_from_array(array)])
     columns = array if len(array) == 2 < array.shape[1] else array.T
@@ -169,5 +177,6 @@ def table_from_rows(origin: Origin, rows: Sequence[Sequence[Any]], options: Read
         advance(place / layout.width)
         columns.append(from_values([row[place] if place < len(row) else "" for _, row in body]))
     table = MemoryTable(origin, layout.header, columns, np.array([line for line, _ in body], np.int64))
+    table.laid_out = texts(numbered) if len(numbered) <= 2 * layout.width + 60 else []
     table.line_range = range(layout.first_line, body[-1][0] + 1)
     return table

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from clfreport_gui.inputs.families import distributions, is_one_hot, paired_indicators, score_families
-from clfreport_gui.inputs.headers import without_shared_affixes
-from clfreport_gui.inputs.profile import Column, Kind, agreement, overlap
+from clfreport_gui.inputs.families import distributions, is_one_hot, names_classes, paired_indicators, score_families
+from clfreport_gui.inputs.headers import class_namings
+from clfreport_gui.inputs.profile import BEYOND_CHANCE, Column, Kind, agreement, overlap
 from clfreport_gui.inputs.roles import Field, ModelRoles
 
 _SHARED = 0.5  # the overlap from which two columns speak of the same classes
 _NOT_MODELS = frozenset(
-    {"fold", "split", "group", "correct", "is", "match", "error", "annotator", "rater", "second", "top", "nd"}
+    {"flag", "fold", "split", "group", "correct", "is", "match", "error", "annotator", "rater", "second", "top", "nd"}
 )
 
 
@@ -61,7 +61,7 @@ def _gathered(scores: Sequence[Field], truth: Field) -> Sequence[Field]:
 
 def _classes(truth: Field) -> list[str]:
     if len(truth.columns) > 1:
-        return without_shared_affixes([column.name for column in truth.columns])
+        return class_namings([column.name for column in truth.columns])[1]
     return list(truth.first.vocabulary)
 
 
@@ -75,6 +75,7 @@ def _label_fields(free: Sequence[Column], truth: Field, sure_only: bool, *, has_
     named = [column for column in candidates if column.hints.prediction > sure_only]
     sharing = [column for column in candidates if fit[column] >= _SHARED]
     if first := [column for column in named if fit[column] >= _SHARED * max(fit[other] for other in named) > 0]:
+        first = [c for c in first if c.hints.rest == truth.first.hints.rest != ""] or first
         strongest = max(column.hints.prediction for column in first)
         first = [column for column in first if column.hints.prediction == strongest]
     elif sure_only or (named and max(column.hints.prediction for column in named) > 1):
@@ -109,14 +110,23 @@ def _unnamed_prediction(
         sharing = sharing or [column for column in candidates if fit[column] > 0.2 and not column.is_unique]
 
     def rating(column: Column) -> float:
-        named = 2 * column.hints.model + (column.hints.truth > 1)
+        named = 2 * column.hints.model + (column.hints.truth > 1) + 3 * (column.header == truth.first.header != "")
         return named + fit[column] + agreement(column, truth.first) - 2 * (column.is_unique and elsewhere)
 
     best = max(sharing, key=rating, default=None)
     if best is None:
         return []
+    if not elsewhere and best.header and not best.hints.model and _is_doubtful(best, truth, len(candidates)):
+        return []
     # Several equally likely columns are models, which keep the order of the file.
     return [next((c for c in sharing if c.place < best.place and _is_further_model(c, best, truth)), best)]
+
+
+def _is_doubtful(column: Column, truth: Field, candidates: int) -> bool:
+    """Whether a column that shares the truth's labels is more likely a feature, or a copy of the truth."""
+    agrees = agreement(column, truth.first)
+    is_copy = agrees == 1 and column.hints.truth > 0
+    return candidates > 1 and len(column.keys) > 10 and (is_copy or (column.is_indicator and agrees < BEYOND_CHANCE))
 
 
 def _is_further_model(column: Column, first: Column, truth: Field) -> bool:
@@ -125,9 +135,9 @@ def _is_further_model(column: Column, first: Column, truth: Field) -> bool:
         return hints.model and bool(column.header) and not hints.words & _NOT_MODELS and not column.is_unique
     if hints.model or hints.prediction:
         return True
-    if first.hints.prediction > 1 and not first.hints.rest:  # beside "the" prediction, others need a name
+    if first.hints.prediction > 1:  # where one prediction is marked, the others would be too
         return False
-    return (column.kind == Kind.TEXT and not column.is_indicator) or agreement(column, truth.first) > 0.2
+    return (column.kind == Kind.TEXT and not column.is_indicator) or agreement(column, truth.first) > BEYOND_CHANCE
 
 
 def _indicator_predictions(free: Sequence[Column], truth: Field, sure_only: bool) -> Field | None:
@@ -146,9 +156,10 @@ def _score_fields(free: Sequence[Column], truth: Field, sure_only: bool) -> list
     fields = [
         field
         for field in distributions(free)
-        if not is_one_hot(field) or (truth.is_plain and _says_output(field.first)) or _is_elsewhere(field, truth)
+        if not is_one_hot(field) or (truth.is_plain and field.first.hints.is_output) or _is_elsewhere(field, truth)
     ]
-    fields = [field for field in fields if _says_output(field.first) or not sure_only]
+    unhinted = [] if sure_only else [f for f in fields if not f.first.header or names_classes(f, _classes(truth))]
+    fields = [field for field in fields if field.first.hints.is_output or field in unhinted]
     used = {column for field in fields for column in field.columns}
     rest = [column for column in free if column not in used]
     if not truth.is_plain and len(truth.columns) > 1:
@@ -159,13 +170,13 @@ def _score_fields(free: Sequence[Column], truth: Field, sure_only: bool) -> list
     used = {column for field in fields for column in field.columns}
     rest = [column for column in free if column not in used]
     vectors = [column for column in rest if column.kind == Kind.VECTOR]
-    fields += [Field.of(c) for c in vectors if _says_output(c) or (len(vectors) == 1 and not c.hints.rest)]
+    fields += [Field.of(c) for c in vectors if c.hints.is_output or (len(vectors) == 1 and not c.hints.rest)]
     if truth.first.kind == Kind.FRACTION:
         return fields
     singles = [
         column
         for column in rest
-        if (column.kind == Kind.FRACTION and _says_output(column))
+        if (column.kind == Kind.FRACTION and column.hints.is_output)
         or (column.kind == Kind.WHOLE and column.hints.score and not column.hints.rest and len(column.vocabulary) > 2)
     ]
     if sure_only:
@@ -179,16 +190,14 @@ def _is_elsewhere(field: Field, truth: Field) -> bool:
     return truth.is_plain and field.table is not truth.table
 
 
-def _says_output(column: Column) -> bool:
-    return column.hints.score or column.hints.prediction > 0
-
-
 def _unnamed_scores(free: Sequence[Column], truth: Field, sure_only: bool) -> list[Field]:
     """With no labels predicted and no header to go by, the fractions on offer are the scores."""
     fractions = [c for c in free if c.kind in (Kind.FRACTION, Kind.VECTOR) and not c.hints.sample_weight]
     fractions = [column for column in fractions if not column.hints.weight]
     if sure_only:
         return []
+    if shares := distributions(free):
+        return shares[:1]
     chosen = fractions if len(fractions) == 1 else [c for c in fractions if c.hints.model or c.hints.truth]
     return [Field.of(column) for column in chosen]
 
@@ -199,14 +208,23 @@ def _owner(field: Field) -> frozenset[str]:
     return rests[0].intersection(*rests[1:])
 
 
+def _scores_of(field: Field, labels: Sequence[Field], scores: Sequence[Field]) -> Field | None:
+    """The scores whose name fits this model's better than any other's. Those with no name are the first model's."""
+
+    def fit(model: Field, own: Field) -> float:
+        return len(_owner(model) & _owner(own)) / max(len(_owner(model) | _owner(own)), 1)
+
+    for own in scores:
+        if all(fit(field, own) > fit(other, own) for other in labels if other is not field):
+            return own
+    return next((own for own in scores if field is labels[0] and not _owner(own)), None)
+
+
 def _paired(labels: Sequence[Field], scores: Sequence[Field]) -> list[ModelRoles]:
     if len(labels) == 1:
         return [ModelRoles(labels[0], scores[0] if scores else None)]
     if labels:
-        return [
-            ModelRoles(field, next((s for s in scores if _owner(field) and _owner(field) == _owner(s)), None))
-            for field in labels
-        ]
+        return [ModelRoles(field, _scores_of(field, labels, scores)) for field in labels]
     # A probability and its logit are one model's; only different names make different models.
     first_of: dict[frozenset[str], Field] = {}
     for field in scores:

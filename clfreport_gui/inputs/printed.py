@@ -11,13 +11,14 @@ from clfreport_gui.messages import UserError, tr
 from clfreport_gui.request import ReadOptions
 
 _OPENING = re.compile(r"^(?:(\w[\w .]{0,40}?)\s*(?:=|:|：|<-)\s*)?((?:[\w.]+\(\s*)?\[|c\()", re.MULTILINE)
+_TITLED_MATRIX = re.compile(r"(?:[^\n\d[]*\n){1,4}\[\[")
 _MOST_LISTS = 20
 
 
 def read_printed(store: Store, origin: Origin, options: ReadOptions, paired: bool) -> Table | None:
     """None if the text is anything else, such as a table with a list on each line."""
     start = store.read(0, 4096).decode("utf-8-sig", "replace").lstrip()
-    if not _OPENING.match(start) or len(_OPENING.findall(start)) > _MOST_LISTS:
+    if not (_OPENING.match(start) or _TITLED_MATRIX.match(start)) or len(_OPENING.findall(start)) > _MOST_LISTS:
         return None
     text = store.whole().decode("utf-8-sig", "replace").strip()
     openings = list(_OPENING.finditer(text))

@@ -1,8 +1,9 @@
 """What a sample of a column's cells says about its role."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -12,6 +13,9 @@ from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.cells import is_list, is_missing, is_number, list_items, loose_key, tidy, to_number
 from clfreport_gui.inputs.headers import Hints, hints
 from clfreport_gui.inputs.table import Table
+
+BEYOND_CHANCE = 0.2  # the agreement from which a column with no telling header is taken seriously
+_FLAG = re.compile(r"correct|match|error|wrong|^is.?true$|true.?(?:pos|neg)", re.IGNORECASE)
 
 
 class Kind(Enum):
@@ -38,7 +42,42 @@ class Column:
 
     @cached_property
     def hints(self) -> Hints:
-        return hints(self.header)
+        """What the header says, as far as the cells bear it out."""
+        found = hints(self.header or self._caption)
+        if self.is_index or found.id:  # plot_id is one; a class_idx that keeps repeating is not
+            return replace(found, id=self.is_index or len(self._distinct) > min(20, len(self.table.samples[0]) // 2))
+        if _FLAG.search(self.header) and (found.truth or found.prediction) and self._is_flag:
+            return replace(found, truth=min(found.truth, 0.5), prediction=0.0, words=found.words | {"flag"})
+        if 1 < found.truth < 4 and not found.rest and self._has_confidence_beside:
+            return replace(found, truth=0.0, prediction=2.0)
+        return found
+
+    @property
+    def _caption(self) -> str:
+        """In a log, "pred: cat true: dog" names each value on every line."""
+        before = set(self.table.samples[self.place - 1]) if self.place and self.table.header is None else set()
+        return before.pop() if len(before) == 1 and next(iter(before)).endswith((":", "=")) else ""
+
+    @property
+    def is_index(self) -> bool:
+        """Whether it is the column that pandas or R adds on saving."""
+        unnamed = self.table.header is not None and not self.header and self.place == 0 and len(self.table.names) > 1
+        return unnamed or self.header.lower() in ("unnamed: 0", "index", "rownames", "system:index")
+
+    @property
+    def _is_flag(self) -> bool:
+        return {loose_key(text) for text in self._distinct.values()} <= {"0", "1"}
+
+    @property
+    def _has_confidence_beside(self) -> bool:
+        """A bare "label" before a score that is never below a half is the winner, with its confidence."""
+        headers = [hints(header) for header in self.table.header or ()]
+        after = self.place + 1
+        if after >= len(headers) or not headers[after].score or headers[after].rest:
+            return False
+        numbers = [to_number(cell.strip()) for cell in self.table.samples[after]]
+        alone = not any(other.prediction > 1 for other in headers)
+        return alone and len(numbers) > 10 and all(0.5 <= number <= 1 for number in numbers) and min(numbers) < 1
 
     @cached_property
     def _distinct(self) -> dict[str, str]:
@@ -105,7 +144,10 @@ class Column:
         return len(self.vocabulary) > max(1, 0.7 * self.vocabulary.total())
 
 
-def profile(table: Table) -> Sequence[Column]:
+Profile = Sequence[Column]
+
+
+def profile(table: Table) -> Profile:
     """The same columns every time, so that each is looked at once and can be told by identity."""
     if not table.profile:
         table.profile = [Column(table, place) for place in range(len(table.names))]

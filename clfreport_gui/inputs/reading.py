@@ -63,7 +63,7 @@ def open_table(source: Source, *, paired: bool) -> Table:
 
 
 def _format_of(store: Store) -> str:
-    start, name = store.read(0, 512), store.name.lower().removesuffix(".gz")
+    start, name = store.read(0, 512), store.name.lower().removesuffix(".gz").removesuffix(".zip")
     if name.endswith(_PICKLE_SUFFIXES) or re.match(rb"\x80[\x02-\x05]", start):
         raise UserError(
             tr(

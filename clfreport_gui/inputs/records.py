@@ -176,6 +176,7 @@ def _has_columns(rows: Sequence[Sequence[str]]) -> bool:
         return False
     numbered = len({row[0] for row in body}) == len(body) and all(re.search(r"\d", row[0]) for row in body)
     numeric = all(is_number(cell.strip()) for row in body for cell in row[:20])
+    numeric = numeric or all(is_number(row[-1].strip()) and "." in row[-1] for row in body)  # a label and its score
     return numbered or numeric or len({tuple(row) for row in body}) > 2 * len({row[-1] for row in body})
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from clfreport_gui.core.predictions import Array, Scores
 from clfreport_gui.inputs.cells import is_missing, loose_key, numeral, tidy
 from clfreport_gui.inputs.families import class_key
-from clfreport_gui.inputs.label_fields import class_names
+from clfreport_gui.inputs.headers import class_namings
 from clfreport_gui.inputs.labels import PADDING, find_label, ordered
 from clfreport_gui.inputs.roles import Field
 from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, listing, quoted, tr, trn
@@ -40,14 +40,14 @@ def column_labels(
     by_key |= {key: old for old, _ in options.mapping for key in (old, class_key(old))}
     needed = {label for label in truth if not is_missing(label) and label not in options.ignore}
     headed = len(field.columns) > 1 and bool(field.first.header)
-    namings = [[column.name for column in field.columns], class_names(field)] if headed else []
+    namings = class_namings([column.name for column in field.columns]) if headed else []
     for names in namings:
         found = [by_key.get(name, by_key.get(class_key(name))) for name in names]
         labels = [label or name for label, name in zip(found, names, strict=True)]
         if len(set(labels)) == width and (None not in found or needed <= set(found)):
             return labels, []
-    named = headed and any(class_key(name) in by_key and not name.isdigit() for name in namings[1])
-    by_order = None if named else _in_column_order(needed, width, namings[1] if headed else None)
+    named = headed and any(class_key(name) in by_key and not name.isdigit() for name in namings[2])
+    by_order = None if named else _in_column_order(needed, width, namings[2] if headed else None)
     if by_order is None:
         raise UserError(
             tr(

@@ -5,6 +5,7 @@ import io
 import tempfile
 import threading
 import weakref
+import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -76,15 +77,29 @@ def open_store(source: Source) -> Store:
         store = Store(source.name, source.path)
     else:
         store = Store(source.name, source.path.read_bytes())
-    return _spooled(source.name, _unzipped(store)) if store.read(0, 2) == b"\x1f\x8b" else store
+    start = store.read(0, 32)
+    if start.startswith(b"version https://git-lfs"):
+        raise UserError(tr("{file} is only a Git LFS pointer. Fetch the data with “git lfs pull”.", file=source.name))
+    packed = start.startswith(b"\x1f\x8b") or (start.startswith(b"PK") and source.name.lower().endswith(".zip"))
+    return _spooled(source.name, _unpacked(store)) if packed else store
 
 
-def _unzipped(store: Store) -> Iterator[bytes]:
+def _packed_file(name: str, packed: IO[bytes]) -> IO[bytes] | io.BufferedIOBase:
     import gzip
 
+    if not name.lower().endswith(".zip"):
+        return gzip.GzipFile(fileobj=packed)
+    archive = zipfile.ZipFile(packed)
+    members = [item for item in archive.infolist() if not item.is_dir() and not item.filename.startswith("__MACOSX")]
+    if len(members) != 1 or members[0].flag_bits & 1:
+        raise UserError(tr("{file} is locked, or holds several files. Unpack it first.", file=name))
+    return archive.open(members[0])
+
+
+def _unpacked(store: Store) -> Iterator[bytes]:
     lines = unbroken = 0
-    with store.open() as packed, gzip.GzipFile(fileobj=packed) as file:
-        try:
+    try:
+        with store.open() as packed, _packed_file(store.name, packed) as file:
             while piece := file.read(_STEP):
                 advance(packed.tell() / store.size)
                 ends = piece.count(b"\n") or piece.count(b"\r")
@@ -92,8 +107,8 @@ def _unzipped(store: Store) -> Iterator[bytes]:
                 limits.check_shape(store.name, rows=lines)
                 limits.check_size(store.name, unbroken, limits.MAX_DOCUMENT_BYTES)
                 yield piece
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise damaged(store.name, error) from error
+    except (EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error) as error:
+        raise damaged(store.name, error) from error
 
 
 def _spooled(name: str, pieces: Iterable[bytes]) -> Store:

@@ -85,6 +85,13 @@ class Table(ABC):
     def notices(self) -> list[Notice]:
         return self.origin.notices
 
+    def grids(self, most_rows: int) -> Iterator[Sequence[tuple[int, Sequence[str]]]]:
+        """Ways to see a small table as bare cells with their lines: titles, header and footers too."""
+        if len(self) <= most_rows:
+            rows = np.arange(len(self))
+            cells = zip(*map(to_texts, self.take(rows, range(len(self.names)))), strict=True)
+            yield [*[(0, self.header or ())], *zip(self.lines(rows).tolist(), cells, strict=True)]
+
     def __len__(self) -> int:
         self._find_blocks()
         return int(self._starts[-1])

@@ -26,10 +26,10 @@ def find_weight(
     if weight := next((column for column in free if column.hints.sample_weight), None):
         return replace(roles, weight=Field.of(weight))
     counts = [column for column in free if column.hints.count and column in home and column.is_numeric]
-    if not counts and home[0].table.header is None and len(home) == 3 and len(home[0].keys) < 100_000:
-        counts = [column for column in free if column is home[2] and column.kind == Kind.WHOLE]
-        if counts and (others or not _is_grouped(home, counts[0]) or counts[0].numbers.max() <= len(home[0].keys)):
-            return roles
+    unnamed = None if counts or others else _unnamed_count(home, free)
+    if unnamed and unnamed.header and not unnamed.hints.maybe_count:
+        return _offering_counts(roles, unnamed)
+    counts = counts or list(filter(None, [unnamed]))
     if counts and not others:
         return _with_counts(roles, home, counts[0], [column for column in free if column is not counts[0]])
     if weight := next((column for column in free if column.hints.weight and column.is_numeric), None):
@@ -39,12 +39,23 @@ def find_weight(
     return roles
 
 
-def _is_row_number(column: Column) -> bool:
-    return column.place == 0 and column.table.header is not None and not column.header
+def _unnamed_count(home: Sequence[Column], free: Sequence[Column]) -> Column | None:
+    """A last column of whole numbers, after pairs of labels that never repeat."""
+    last, spare = home[-1], [column for column in free if not column.is_index]
+    if spare[-1:] != [last] or last.kind != Kind.WHOLE or last.hints.id or len(spare) > 1 + last.hints.maybe_count:
+        return None
+    large = last.numbers.min() >= 0 and last.numbers.max() > (1 if last.hints.maybe_count else len(last.keys))
+    return last if large and len(last.keys) > 2 and _is_grouped(home, last) else None
+
+
+def _offering_counts(roles: Roles, count: Column) -> Roles:
+    text = tr("Column “{column}” is not used as counts: each row is taken as one sample.", column=count.name)
+    notice = Notice("unused-count", text, (Remedy(tr("Use as counts"), {"count": count.name}),))
+    return replace(roles, notices=(*roles.notices, notice))
 
 
 def _is_grouped(home: Sequence[Column], count: Column) -> bool:
-    keys = [column.table.samples[column.place] for column in home if column is not count and not _is_row_number(column)]
+    keys = [column.table.samples[column.place] for column in home if column is not count and not column.is_index]
     rows = list(zip(*keys, strict=True))
     return len(set(rows)) == len(rows)
 
@@ -52,13 +63,12 @@ def _is_grouped(home: Sequence[Column], count: Column) -> bool:
 def _with_counts(roles: Roles, home: Sequence[Column], count: Column, rest: Sequence[Column]) -> Roles:
     as_counts = Remedy(tr("Use as counts"), {"count": count.name})
     one_each = Remedy(tr("Count each row once"), {"weight": "", "count": None})
-    rest = [column for column in rest if not _is_row_number(column)]
+    rest = [column for column in rest if not column.is_index]
     per_sample = any(
         column.hints.id or (column.is_unique and len(column.keys) > 20) or column.hints.score for column in rest
     )
     if per_sample or len(rest) > 6:
-        text = tr("Column “{column}” is not used as counts, as each row looks like one sample.", column=count.name)
-        return replace(roles, notices=(*roles.notices, Notice("unused-count", text, (as_counts,))))
+        return _offering_counts(roles, count)
     if count.kind != Kind.WHOLE or not _is_grouped(home, count):
         raise UserError(
             tr(
@@ -71,7 +81,7 @@ def _with_counts(roles: Roles, home: Sequence[Column], count: Column, rest: Sequ
             one_each,
         )
     notices = roles.notices
-    if not count.header:
+    if not count.hints.count:
         text = tr("Column “{column}” is taken as the number of samples in each row.", column=count.name)
         notices += (Notice("counts", text, (one_each,)),)
     return replace(roles, weight=Field.of(count), counted=True, notices=notices)

@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+import re
 import zipfile
 from dataclasses import replace
 
@@ -82,7 +83,7 @@ def _read_sheet(book: CalamineWorkbook, name: str, origin: Origin, options: Read
 
 def _best_sheet(book: CalamineWorkbook, names: list[str], origin: Origin, options: ReadOptions) -> Table:
     best: tuple[int, Table] | None = None
-    for name in names:
+    for name in sorted(names, key=lambda name: bool(re.search("train|训练", name, re.IGNORECASE))):
         try:
             table = _read_sheet(book, name, origin, options)
         except UserError:

@@ -140,7 +140,9 @@ def _draw_cells(
         matrix.columns[entries] - columns.start
     ) // pool[1]
     good, neutral = matrix.good[entries], matrix.neutral[entries]
-    faintest = 0.1 if min(cell) > 12 else 0.3 if len(entries) > 300 else 0.6  # a small or lone mark needs more colour to be seen
+    faintest = (
+        0.1 if min(cell) > 12 else 0.3 if len(entries) > 300 else 0.6
+    )  # a small or lone mark needs more colour to be seen
     image = np.tile(to_rgba(palette.empty), (shape[0] * shape[1], 4, 1))  # each mark has four quarters
     image[marks[neutral]] = to_rgba(palette.line)
     taken = np.zeros(len(image), bool)

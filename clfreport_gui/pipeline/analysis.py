@@ -78,6 +78,7 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
             _groups, everything[shown], grouping, unnamed, ReportOptions(zero_division=options.zero_division)
         )
     notices = [*dataset.notices, *_score_notices(result.evaluation), *undefined_notices(result.report)]
+    notices = [notice for notice in notices if not (grouping and notice.kind == "pooled-rows")]
     if options.intervals and (reason := why_none(result.report.counts)):
         notices.append(Notice("no-intervals", reason))
     matrix = cache(build_matrix, result.report, view.order, result.positive)

@@ -32,7 +32,9 @@ def _fields(preview: Preview, choices: RoleChoices) -> dict[str, list[Field]]:
             for key, own in names.items()
         }
     base = roles.truth.table
-    pairs = [id_columns(base, table, roles, choices.id) for table in preview.tables if table is not base]
+    pairs = [
+        pair for table in preview.tables if table is not base for pair in id_columns(base, table, roles, choices.id)
+    ]
     weights = [roles.weight] if roles.weight else []
     return {
         "true": [roles.truth],
@@ -40,7 +42,7 @@ def _fields(preview: Preview, choices: RoleChoices) -> dict[str, list[Field]]:
         "score": [model.scores for model in roles.models if model.scores],
         "weight": [] if roles.counted else weights,
         "count": weights if roles.counted else [],
-        "id": [Field.of(column) for pair in pairs if pair for column in pair],
+        "id": [Field.of(column) for pair in pairs for column in pair],
     }
 
 

@@ -76,7 +76,9 @@ class ReportView(QWidget):
         reset = [half.report.show_result(analysis.result, analysis.request.view.digits) for half in halves]
         widths = [max(pair) for pair in zip(*(half.wanted_widths(260) for half in halves), strict=True)]
         ratios = [place for place, key in enumerate(analysis.result.report.columns, 1) if METRICS[key].is_ratio]
-        widths = [max(widths[own] for own in ratios[:3]) if place in ratios[:3] else w for place, w in enumerate(widths)]
+        widths = [
+            max(widths[own] for own in ratios[:3]) if place in ratios[:3] else w for place, w in enumerate(widths)
+        ]
         # While a threshold moves, columns only grow, so that they don't jitter.
         steady = (
             not any(reset) and len(widths) == len(self._widths) and self._session.request.scope.threshold is not None

@@ -73,7 +73,7 @@ class StatusBar(QStatusBar):
             details = ", ".join(filter(None, [reading.sheet, (reading.encoding or "").upper()]))
             parts.append(f"{table.name} ({details})" if details else table.name)
         if len(loaded.tables) > 1:
-            parts.append(tr("joined on “{id}”", id=loaded.ids[0].name) if loaded.ids else tr("paired by position"))
+            parts.append(tr("joined on “{id}”", id=loaded.joined_on) if loaded.joined_on else tr("paired by position"))
         if weight := loaded.roles.weight:
             counted = tr("counts in “{column}”", column=weight.title)
             parts.append(counted if loaded.roles.counted else tr("weighted by “{column}”", column=weight.title))
