@@ -2,7 +2,9 @@
 
 import gettext
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -12,6 +14,7 @@ ASSETS = Path(__file__).parent / "assets"
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
 _catalogue = gettext.NullTranslations()
+_verbatim = ContextVar("verbatim", default=False)
 
 
 def set_language(locale: str) -> str:
@@ -28,8 +31,18 @@ def set_language(locale: str) -> str:
     return "zh_CN"
 
 
+@contextmanager
+def untranslated() -> Iterator[None]:
+    """For text that programs read. It holds in this thread alone."""
+    token = _verbatim.set(True)
+    try:
+        yield
+    finally:
+        _verbatim.reset(token)
+
+
 def tr(message: str, /, **values: object) -> str:
-    return _catalogue.gettext(message).format(**values)
+    return (message if _verbatim.get() else _catalogue.gettext(message)).format(**values)
 
 
 def trn(singular: str, plural: str, count: int, /, **values: object) -> str:

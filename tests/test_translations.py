@@ -137,7 +137,6 @@ def test_json_keys_are_not_translated(run):
     assert {entry["name"] for entry in chinese["models"][0]["classes"]} == {"positive", "negative", "mean"}
 
 
-@pytest.mark.xfail(reason="These CSV exports still use the titles that the window shows.")
 @pytest.mark.parametrize("subject", ["rows", "scores", "groups"])
 def test_keys_of_other_csv_exports_are_not_translated(subject, capsys):
     path = messages.ASSETS / "examples" / "land-cover.csv"

@@ -22,6 +22,10 @@ def explain_summary(words: Wording, key: str, column: str) -> Explanation | None
     metric, value = METRICS[column], report.summary_value(key, column)
     assert value is not None
     title, sentence, notes = tr(summary.title), tr(summary.description), []
+    if column == "support" and key in report.overall:
+        return Explanation(
+            tr(metric.title), tr("This number is about all {samples}.", samples=words.samples(value)), [], [], value
+        )
     if column == "support":
         title, sentence = tr(metric.title), tr("The supports of the classes above, added up.")
         supports = [words.amount(amount) for amount in report.values["support"]]

@@ -29,6 +29,7 @@ class Matrix:
     multilabel: bool = False
     positive: int | None = None
     is_difference: bool = False
+    unpredicted: int | None = None  # the code of "no prediction"
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -140,7 +141,16 @@ def _from_pairs(pairs: Pairs, codes: Array, report: Report) -> Matrix:
     (rows, columns), amounts = tally([rows, columns % sizes[1]], sizes, pairs.amount)
     filled = np.abs(amounts) > 1e-12 * np.abs(pairs.amount).max()
     names = [tr("(other)") if code == OTHER else report.all_names[code] for code in column_codes.tolist()]
-    return Matrix(row_codes, column_codes, names[: sizes[0]], names, rows[filled], columns[filled], amounts[filled])
+    return Matrix(
+        row_codes,
+        column_codes,
+        names[: sizes[0]],
+        names,
+        rows[filled],
+        columns[filled],
+        amounts[filled],
+        unpredicted=unpredicted,
+    )
 
 
 def _arrangement(report: Report, order: str) -> Array:

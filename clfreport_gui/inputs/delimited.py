@@ -233,7 +233,7 @@ class _TextBlock(Block):
     def _parse(self, data: bytes, columns: Sequence[int], coded: Collection[int]) -> list[pa.Array] | None:
         """None unless every line is a full row. Arrow would drop or merge the others without a word."""
         dialect, names = self._text.dialect, self._text.column_names
-        if not dialect.quotes_are_plain(data) or _has_bare_carriage_return(data):
+        if not dialect.quotes_are_plain(data):
             return None
         wanted = [names[column] for column in columns] or names[:1]
         types = dict.fromkeys(wanted, pa.binary()) | {
@@ -314,12 +314,3 @@ class _TextBlock(Block):
                 line=line,
             )
         )
-
-
-def _has_bare_carriage_return(data: bytes) -> bool:
-    """Arrow ends a row there, which would part its rows from the lines that we count."""
-    if b"\r" not in data:
-        return False
-    values = np.frombuffer(data, np.uint8)
-    following = values[1:]
-    return bool(((values[:-1] == ord("\r")) & (following != ord("\n")) & (following != ord("\r"))).any())

@@ -141,11 +141,11 @@ def class_namings(headers: list[str]) -> list[list[str]]:
         return [headers] * 3
     prefix = commonprefix(headers)
     suffix = commonprefix([header[::-1] for header in headers])[::-1]
+    opening = re.match(rf".*(?:[^\w-]|_|{_CHINESE})", prefix)
+    start = most = opening.end() if opening else 0
     if all(header[len(prefix.rstrip("0123456789")) :].isdigit() for header in headers):
-        start = len(prefix.rstrip("0123456789-"))
-    else:
-        opening = re.match(rf".*(?:[^\w-]|_|{_CHINESE})", prefix)
-        start = opening.end() if opening else 0
+        most = len(prefix.rstrip("0123456789-"))
+        start = most if hints(prefix[start:most]).names_a_role else min(start, most)
     closing = re.search(rf"(?:[\W_]|{_CHINESE}).*", suffix)
     end = len(closing[0]) if closing else 0
 
@@ -156,4 +156,4 @@ def class_namings(headers: list[str]) -> list[list[str]]:
     def is_role(affix: str) -> bool:
         return hints(affix).names_a_role or not any(map(str.isalnum, affix))
 
-    return [headers, cut(start * is_role(prefix[:start]), end * is_role(suffix[len(suffix) - end :])), cut(start, end)]
+    return [headers, cut(start * is_role(prefix[:start]), end * is_role(suffix[len(suffix) - end :])), cut(most, end)]

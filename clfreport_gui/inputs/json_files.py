@@ -12,7 +12,7 @@ from clfreport_gui.inputs import limits
 from clfreport_gui.inputs.headers import hints
 from clfreport_gui.inputs.layout import role_cells
 from clfreport_gui.inputs.memory import MemoryTable, column_of, table_from_list
-from clfreport_gui.inputs.store import Store, wrong_encoding
+from clfreport_gui.inputs.store import Store, damaged, wrong_encoding
 from clfreport_gui.inputs.table import Origin, Table
 from clfreport_gui.messages import UserError, tr
 from clfreport_gui.progress import advance, chunks
@@ -43,10 +43,8 @@ def read_json(store: Store, origin: Origin, options: ReadOptions, paired: bool) 
                 cause=error.msg,
             )
         ) from error
-    except (RecursionError, ValueError) as error:
-        raise UserError(
-            tr("{file} is nested too deeply, or holds a number too long to read. Save it as CSV.", file=store.name)
-        ) from error
+    except ValueError as error:  # such as a number with thousands of digits
+        raise damaged(store.name, error) from error
 
 
 def _pause(record: dict[str, Any]) -> dict[str, Any]:

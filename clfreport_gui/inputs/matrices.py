@@ -71,13 +71,13 @@ def _bare(rows: Numbered, delimiter: str | None) -> _Found | None:
         return None
     size = len(rows[numeric[0]][1])
     names = [str(place) for place in range(size)]
+    above = rows[numeric[0] - 1][1] if numeric[0] else []
+    if len(above) == size and role_cells(above) and {_leaning(name) for name in above} != {-1}:
+        return None
     if len(numeric) == size + 1 and list(rows[numeric[0]][1]) == names:
         numeric = numeric[1:]
-    elif numeric[0] and len(above := rows[numeric[0] - 1][1]) == size and all(above):
-        if role_cells(above) and not all(_leaning(name) for name in above):
-            return None
-        if delimiter != " " and not above[0].startswith("#"):
-            names = class_namings(list(above))[1]
+    elif len(above) == size and all(above) and delimiter != " " and not above[0].startswith("#"):
+        names = class_namings(list(above))[1]
     body = [rows[place] for place in numeric]
     if len(body) != size or any(len(row) != size for _, row in body) or len(set(names)) < size or "" in names:
         return None

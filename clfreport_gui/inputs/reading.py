@@ -30,9 +30,11 @@ def plain_errors(name: str) -> Iterator[None]:
                 file=name,
             )
         ) from error
+    except RecursionError as error:
+        raise UserError(tr("{file} is nested too deeply. Save it with one sample a row.", file=name)) from error
     except FileNotFoundError as error:
         raise UserError(tr("{file} does not exist. Check its name and folder.", file=error.filename)) from error
-    except (OSError, pa.ArrowException) as error:
+    except (OSError, UnicodeDecodeError, pa.ArrowException) as error:
         if cause := getattr(error, "strerror", None):
             raise UserError(
                 tr(

@@ -32,7 +32,9 @@ class Dialect:
         return self.delimiter if len(self.delimiter.encode()) == 1 else _STAND_IN
 
     def normalised(self, text: bytes) -> bytes:
-        """With every delimiter as the separator. The lines stay as they are."""
+        """With every delimiter as the separator. A stray CR ends its line."""
+        if _has_bare_carriage_return(text):
+            text = re.sub(rb"\r(?![\r\n])", b"\n", text)
         if self.delimiter == SPACES:
             text = text.replace(b"\t", b" ")
             while b"  " in text:
@@ -169,7 +171,8 @@ def _is_one_list(line: str) -> bool:
 
 def _has_columns(rows: Sequence[Sequence[str]]) -> bool:
     """Whether lines split at commas or spaces are columns, and not labels such as "New York"."""
-    if any(role_cells(row) > 1 or (role_cells(row) and len(row) > 1 and not row[0]) for row in rows[:1]):
+    named = [cell for cell in rows[0] if not any(cell in row for row in rows[1:])]
+    if len(rows[0]) > 1 and role_cells(named) and len(named) == len(rows[0]):
         return True
     body = [row for row in rows[1:] if len(row) > 1]
     if not body:
@@ -188,3 +191,11 @@ def _bare_missing_words(head: str, delimiter: str) -> frozenset[str]:
         return frozenset()
     texts = {word for word in words if not is_number(word)}
     return frozenset(texts | {"NA"}) if all(word.lower() in MISSING_WORDS for word in texts) else frozenset()
+
+
+def _has_bare_carriage_return(data: bytes) -> bool:
+    if b"\r" not in data:
+        return False
+    values = np.frombuffer(data, np.uint8)
+    following = values[1:]
+    return bool(((values[:-1] == ord("\r")) & (following != ord("\n")) & (following != ord("\r"))).any())

@@ -209,5 +209,5 @@ def choose_positive(
     if shown is not None or len(usual) == 1:
         return usual[0] if shown is None else shown, []
     text = tr("“{label}” is taken as the positive class, the one that high scores point to.", label=classes[1])
-    other = Remedy(tr("Use “{label}”", label=classes[0]), {"positive": classes[0]})
+    other = Remedy(tr("Make “{label}” positive", label=classes[0]), {"positive": classes[0]})
     return 1, [Notice("positive-class", text, (other,))] if matters else []

@@ -71,12 +71,12 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
             - 4 * (column.kind == Kind.FRACTION)
             - 2 * (column.hints.model and not column.hints.truth)
             - 9 * (column.hints.prediction > 0)
-            + (0.001 * column.place if (others or hinted) and not column.hints.truth else 0)
+            + (0.01 * column.place / len(home) if (others or hinted) and not column.hints.truth else 0)
         )
 
     best = max(candidates, key=rating, default=None)
     if best is None or best.hints.truth or not best.header or best.header in namesakes:
-        return best and Field.of(best)
+        return Field.of(best) if best else None
     # With no header to go by, a column has to stand out from the others that could be the truth.
     rivals = [c for c in candidates if c is not best and not c.hints.is_output and overlap(c, best) > 0.6]
     rivals = [column for column in rivals if column not in partners or hinted or others]

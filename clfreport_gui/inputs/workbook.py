@@ -3,7 +3,9 @@
 import io
 import re
 import zipfile
+import zlib
 from dataclasses import replace
+from functools import reduce
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -32,7 +34,7 @@ def read_workbook(store: Store, origin: Origin, options: ReadOptions) -> Table:
             return _read_sheet(book, _named_sheet(origin, options.sheet), origin, options)
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         return _best_sheet(book, visible or list(origin.sheets), origin, options)
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, EOFError) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, EOFError, RuntimeError, zlib.error) as error:
         raise UserError(
             tr(
                 "{file} cannot be read as a workbook ({cause}). It may be damaged, protected by a password "
@@ -51,6 +53,33 @@ def _check_unpacked_size(name: str, data: bytes) -> None:
     """calamine holds a sheet as a full rectangle, and aborts the program if that doesn't fit in memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.check_size(name, sum(item.file_size for item in archive.infolist()), limits.MAX_DOCUMENT_BYTES)
+        for sheet in archive.namelist():
+            if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", sheet):
+                continue
+            with archive.open(sheet) as file:
+                start = file.read(4096)
+                stated = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', start)
+                if stated and _cells_up_to(*stated.groups()) <= limits.MAX_SHEET_CELLS:
+                    continue
+                # Formatting alone can stretch the stated size, so the cells with values decide.
+                filled = re.findall(rb'<c r="([A-Z]{2,3})(\d+)"[^>/]*>', text := start + file.read())
+            last_row = re.match(rb'<c r="[A-Z]+(\d+)"', text[text.rfind(b'<c r="', 0, max(text.rfind(b"</c>"), 0)) :])
+            if filled and last_row:
+                column, row = max(filled, key=lambda cell: (len(cell[0]), cell[0]))
+                if _cells_up_to(column, last_row[1]) > limits.MAX_SHEET_CELLS:
+                    raise UserError(
+                        tr(
+                            "A sheet of {file} spans more than {limit} cells. Delete stray ones such as {cell}, "
+                            "or save the labels as CSV.",
+                            file=name,
+                            limit=f"{limits.MAX_SHEET_CELLS:,}",
+                            cell=(column + row).decode(),
+                        )
+                    )
+
+
+def _cells_up_to(column: bytes, row: bytes) -> int:
+    return int(row) * reduce(lambda width, letter: 26 * width + letter - ord("A") + 1, column, 0)
 
 
 def _named_sheet(origin: Origin, wanted: str) -> str:
@@ -69,7 +98,7 @@ def _named_sheet(origin: Origin, wanted: str) -> str:
 
 
 def _read_sheet(book: CalamineWorkbook, name: str, origin: Origin, options: ReadOptions) -> Table:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.start is None:
         raise NoRows(origin.name)
     rows = []

@@ -11,6 +11,7 @@ from clfreport_gui.core.metrics import METRICS, SUMMARIES
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.core.result import Result
 from clfreport_gui.core.scoring import AREAS, MEASURES
+from clfreport_gui.core.selection import OTHER
 from clfreport_gui.messages import tr
 from clfreport_gui.outputs.sheet import Cell, Heading, Sheet, estimate
 
@@ -68,7 +69,8 @@ def matrix_sheet(matrix: Matrix, cells: str) -> Sheet:
     """A square of very many classes would be mostly zeros, so those are listed as pairs."""
     title, values = tr("Confusion matrix"), matrix.values("count" if cells == "both" else cells)
     amount = Heading("count", tr("Count"), "amount") if values is matrix.amounts else Heading("share", tr("Share"))
-    keys = ["(no prediction)" if name == tr("(no prediction)") else name for name in matrix.column_names]
+    fixed = {OTHER: "(other)", matrix.unpredicted: "(no prediction)"}
+    keys = [fixed.get(code, name) for code, name in zip(matrix.column_codes.tolist(), matrix.column_names, strict=True)]
     if matrix.shape[1] > MOST_MATRIX_CLASSES:
         entries = zip(matrix.rows.tolist(), matrix.columns.tolist(), values.tolist(), strict=True)
         listed = [[matrix.row_names[r], keys[c].replace("(no prediction)", ""), value] for r, c, value in entries]

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from clfreport_gui import APP_NAME
-from clfreport_gui.messages import tr
+from clfreport_gui.messages import tr, untranslated
 from clfreport_gui.outputs import markup
 from clfreport_gui.outputs.delimited import delimited, sheet_csv
 from clfreport_gui.outputs.files import write_file
@@ -78,8 +78,17 @@ def _text(analysis: Analysis, what: Export) -> str:
 
 
 def _one_table(analysis: Analysis, what: Export) -> Sheet:
-    sheets = sheets_of(analysis, what)
-    return sheets[1] if what.subject == "comparison" else sheets[0]
+    with untranslated():
+        sheet = sheets_of(analysis, what)[what.subject == "comparison"]
+    threshold = analysis.result.evaluation.threshold
+    if threshold is None or what.subject not in ("matrix", "confusions", "groups"):
+        return sheet
+    if what.subject == "matrix":  # in the corner, so that the file still opens as a matrix
+        corner = replace(sheet.headings[0], key=f"{sheet.headings[0].key} (threshold {threshold})")
+        return replace(sheet, headings=[corner, *sheet.headings[1:]])
+    return replace(
+        sheet, headings=[*sheet.headings, Heading("threshold", "")], rows=[[*row, threshold] for row in sheet.rows]
+    )
 
 
 def _beside_report(analysis: Analysis, *more: str) -> list[Sheet]:

@@ -17,7 +17,7 @@ from clfreport_gui.inputs.profile import Column
 from clfreport_gui.inputs.reading import plain_errors
 from clfreport_gui.inputs.roles import Field
 from clfreport_gui.inputs.table import Table
-from clfreport_gui.messages import tr
+from clfreport_gui.messages import tr, untranslated
 from clfreport_gui.outputs.delimited import FORMULA_START, PLAIN_NUMBER, delimited
 from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.progress import advance, chunks
@@ -118,7 +118,12 @@ class RowList:
 
         columns = [
             self._line_column(base),
-            RowColumn("result", tr("Result"), cells=self._results, rank=self._result_places),
+            RowColumn(
+                "result",
+                tr("Result"),
+                cells=partial(self._results, list(self.result_texts())),
+                rank=self._result_places,
+            ),
         ]
         sides = (
             ("true", tr("True"), self._predictions.truth, loaded.roles.truth),
@@ -176,8 +181,8 @@ class RowList:
             return {tr("Wrong"): False, tr("Right"): True}
         return {key.upper(): key in ("tp", "tn") for key in OUTCOMES}
 
-    def _results(self, rows: Array) -> pa.Array:
-        return from_texts(list(self.result_texts())).take(from_numpy(self._result_places(rows)))
+    def _results(self, texts: list[str], rows: Array) -> pa.Array:
+        return from_texts(texts).take(from_numpy(self._result_places(rows)))
 
     def _confidences(self, rows: Array) -> Array:
         assert self._evaluation.scoring
@@ -206,8 +211,10 @@ class RowList:
             yield [_guarded(array) for array in self.cells(slice(start + piece.start, start + piece.stop), columns)]
 
     def csv(self) -> Iterator[bytes]:
-        yield delimited([[column.title for column in self.columns]], ",").encode()
-        for arrays in self._pieces(slice(None), self.columns):
+        with untranslated():
+            columns = self._columns()
+        yield delimited([[column.title for column in columns]], ",").encode()
+        for arrays in self._pieces(slice(None), columns):
             yield _joined(arrays, ",")
 
     def copied(self, part: slice, columns: Sequence[RowColumn]) -> str:

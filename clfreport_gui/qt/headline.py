@@ -58,7 +58,7 @@ class Headline(QWidget):
             trn("{count} sample", "{count} samples", report.counts.samples),
             trn("{count} class", "{count} classes", len(report.codes)),
         )
-        self.size_text.setText(tr(", ").join(sizes[: 1 if result.positive is not None else 2]))
+        self.size_text.setText(" · ".join(sizes[: 1 if result.positive is not None else 2]))
         self.group.setVisible(scope.group is not None)
         self.group.setText(
             without_shortcut(f"{shorten(scope.group_by or '', 20)}: {shorten(scope.group or '', 20)}  ×")

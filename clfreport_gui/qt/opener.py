@@ -31,6 +31,9 @@ def file_dialog(parent: QWidget, title: str, start: str, filters: Sequence[str] 
     dialog = QFileDialog(parent, title, start, ";;".join(filters))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    # Qt's own Chinese catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("File type:"))
     return dialog
 
 

@@ -1,0 +1,40 @@
+import csv
+import io
+
+import numpy as np
+from hypothesis import strategies as st
+
+from clfreport_gui.messages import ASSETS
+from clfreport_gui.pipeline.analysis import analyse
+from clfreport_gui.request import Request, Source
+
+EXAMPLES = ASSETS / "examples"
+seeds = st.integers(0, 2**32 - 1)
+
+
+def csv_text(columns, **dialect):
+    text = io.StringIO()
+    cells = (np.asarray(values).tolist() if isinstance(values, np.ndarray) else values for values in columns.values())
+    csv.writer(text, **{"lineterminator": "\n", **dialect}).writerows([columns, *zip(*cells, strict=True)])
+    return text.getvalue()
+
+
+def analysed(columns, **choices):
+    return analyse(Request((Source("data.csv", data=csv_text(columns).encode()),)).changed(**choices))
+
+
+def noisy_labels(random, rows, classes, accuracy=0.6):
+    """True and predicted codes that share at least one class."""
+    truth = random.integers(0, classes, rows)
+    predicted = np.where(random.random(rows) < accuracy, truth, random.integers(0, classes, rows))
+    predicted[0] = truth[0]
+    return truth, predicted
+
+
+def label_sets(random, rows, labels):
+    """True and predicted indicators, and the same as columns. Some row has several labels."""
+    truth, predicted = (random.random((rows, labels)) < 0.4 for _ in range(2))
+    truth[0, :2] = True
+    sides = {"true": truth, "pred": predicted}
+    columns = {f"{side}_c{k}": values[:, k].astype(int) for side, values in sides.items() for k in range(labels)}
+    return truth.astype(int), predicted.astype(int), columns

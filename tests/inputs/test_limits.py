@@ -1,0 +1,53 @@
+import gzip
+import io
+
+import numpy as np
+import openpyxl
+import pytest
+from helpers import csv_text
+
+from clfreport_gui.inputs import limits
+
+
+@pytest.mark.parametrize(
+    ("limit", "content", "words"),
+    [
+        ("MAX_ROWS", b"true,pred\n" + b"a,a\n" * 200, "more than 100 rows"),
+        ("MAX_ROWS", gzip.compress(b"a,a\n" * 200), "more than 100 rows"),
+        ("MAX_COLUMNS", (b"a," * 200 + b"\n") * 4, "more than 100 columns"),
+        ("MAX_CLASSES", csv_text({"true": range(200), "pred": range(200)}), "too many for classes"),
+        ("MAX_EXPANDED_BYTES", gzip.compress(b"a,a\n" * 200), "limit for its format"),
+        ("MAX_DOCUMENT_BYTES", b'{"true": [' + b"1," * 200 + b"1]}", "limit for its format"),
+        ("MAX_LINE_BYTES", b"a" * 500_000, "line longer"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_input_past_a_limit_is_refused(monkeypatch, write, refusal, limit, content, words):
+    monkeypatch.setattr(limits, limit, 100)
+    assert words in refusal(write(content))
+
+
+def test_an_array_is_refused_by_its_header_before_any_memory_is_taken(write, refusal):
+    file = io.BytesIO()
+    np.lib.format.write_array_header_1_0(file, {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**5)})
+    assert "limit for its format" in refusal(write(file.getvalue(), "p.npy"))
+
+
+def test_deep_nesting_is_refused(write, refusal):
+    assert "nested too deeply" in refusal(write("[" * 100_000 + "]" * 100_000, "p.json"))
+    assert "nested too deeply" in refusal(write("[" * 100_000 + "]" * 100_000, "p.txt"))
+
+
+def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path, refusal):
+    book = openpyxl.Workbook()
+    book.active.append(["true", "pred"])
+    book.active["XFD1048576"] = "x"
+    book.save(tmp_path / "p.xlsx")
+    assert "XFD1048576" in refusal(tmp_path / "p.xlsx")
+
+
+def test_many_classes_and_many_columns_open(write, report):
+    labels = [f"c{number}" for number in range(50_000)]
+    assert len(report(write(csv_text({"y_true": labels, "y_pred": labels[::-1]}))).labels) == 50_000
+    wide = {f"x{number}": [0.25, 3.5, 7] for number in range(25_000)} | {"y_true": "aba", "y_pred": "abb"}
+    assert report(write(csv_text(wide))).accuracy == 2 / 3

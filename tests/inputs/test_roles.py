@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+from helpers import analysed, csv_text, noisy_labels
+
+from clfreport_gui.messages import ColumnsUnclear, HalfOfTheData
+
+RANDOM = np.random.default_rng(0)
+TRUTH, PREDICTED = noisy_labels(RANDOM, 80, 2, 0.7)
+OTHER = np.where(RANDOM.random(80) < 0.8, TRUTH, 1 - TRUTH)
+PROBABILITY = (0.5 * PREDICTED + 0.01 + 0.48 * RANDOM.random(80)).round(3)
+CONTENT = {
+    "truth": TRUTH,
+    "predicted": PREDICTED,
+    "other": OTHER,
+    "probability": PROBABILITY,
+    "complement": 1 - PROBABILITY,
+    "confidence": np.maximum(PROBABILITY, 1 - PROBABILITY),
+    "flag": (TRUTH == PREDICTED).astype(int),
+    "feature": RANDOM.integers(0, 2, 80),
+    "id": np.arange(80),
+}
+
+
+def columns_of(layout):
+    """ "header=content,..." """
+    return {header: CONTENT[content] for header, content in (column.rsplit("=", 1) for column in layout.split(","))}
+
+
+@pytest.mark.parametrize(
+    ("layout", "truth", "models"),
+    [
+        ("Predicted Label=predicted,True Label=truth", "True Label", ["Predicted Label"]),
+        ("样本=id,预测=predicted,实际=truth", "实际", ["预测"]),
+        ("yHat=predicted,groundTruth=truth", "groundTruth", ["yHat"]),
+        ("label=predicted,true_label=truth", "true_label", ["label"]),
+        ("prediction=probability,target=truth", "target", ["prediction"]),
+        ("correct=truth,guess=predicted", "correct", ["guess"]),
+        ("label=truth,prediction=predicted,correct=flag,is_true=flag", "label", ["prediction"]),
+        ("label=truth,output=predicted,prediction_correct=flag", "label", ["output"]),
+        ("sex=feature,Survived=truth,smoker=feature,prediction_label=predicted", "Survived", ["prediction_label"]),
+        ("Survived=truth,Label=predicted,Score=confidence", "Survived", ["Label"]),
+        (".pred_class=predicted,.pred_0=complement,.pred_1=probability,churn=truth", "churn", [".pred_class"]),
+        ("y_true=truth,sex=feature,score=probability", "y_true", ["score"]),
+        ("has_model_car=feature,target=truth,pred=predicted", "target", ["pred"]),
+        ("Actual=truth,Decision Tree=predicted,kNN=other,sex=feature", "Actual", ["Decision Tree", "kNN"]),
+        ("y=truth,pred_a=predicted,pred_b=other", "y", ["pred_a", "pred_b"]),
+        ("y=truth,prob_svm=probability,prob_forest=confidence", "y", ["prob_svm", "prob_forest"]),
+    ],
+)
+def test_roles_come_from_headers_and_content(layout, truth, models):
+    analysis = analysed(columns_of(layout))
+    assert analysis.dataset.loaded.roles.truth.title == truth
+    assert [result.name for result in analysis.results] == models
+    assert analysis.result.report.overall["accuracy"] == np.mean(TRUTH == PREDICTED)
+
+
+def test_position_decides_last_with_a_notice():
+    analysis = analysed({"left": ["cat", "dog"] * 4, "right": ["cat", "cat"] * 4})
+    assert analysis.dataset.loaded.roles.truth.title == "left"
+    assert analysis.notices[0].kind == "guessed-roles"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "id=id,prediction=predicted",
+        "=id,prediction=predicted,probability=probability",
+        "a=feature,b=feature,pred=other",
+    ],
+)
+def test_a_file_with_no_truth_gets_a_question(layout):
+    with pytest.raises((ColumnsUnclear, HalfOfTheData)):
+        analysed(columns_of(layout))
+
+
+def test_columns_are_chosen_by_name_or_position(write, report, refusal):
+    path = write("a,b,c\nx,x,y\ny,x,y\n")
+    assert report(path, "--true", "c", "--pred", "1").cells == {("y", "x"): 1, ("y", "y"): 1}
+    assert "“a”, “b”, “c”" in refusal(path, "--true", "d")
+
+
+@pytest.mark.parametrize("name", ["count", "n", "Freq", "count(1)", "0", "pixels"])
+def test_grouped_rows_are_counts(write, report, name):
+    assert report(write(f"label,prediction,{name}\na,a,40\na,b,10\nb,b,50\n")).rows == 100
+
+
+def test_doubtful_counts_are_asked_about_and_a_weight_is_only_offered(write, report, refusal):
+    repeats = write("label,prediction,count\na,a,4\na,a,3\nb,b,5\n")
+    assert "--count count" in refusal(repeats)
+    assert (report(repeats, "--count", "count").rows, report(repeats, "--weight", "").rows) == (12, 3)
+    with_ids = report(write("id,label,prediction,count\n1,a,a,4\n2,a,b,3\n3,b,b,5\n"))
+    assert (with_ids.rows, list(with_ids.notices)) == (3, ["unused-count"])
+    weights = report(write("label,prediction,weight\na,a,0.5\nb,a,1.5\nb,b,2\n"))
+    assert (weights.accuracy, list(weights.notices)) == (2 / 3, ["unused-weight"])
+
+
+@pytest.mark.parametrize("weight", ["-2.5", "", "heavy"])
+def test_bad_weights_are_refused_with_their_line(write, refusal, weight):
+    assert f"Line 3 of predictions.csv has “{weight}”" in refusal(
+        write(f"true,pred,sample_weight\na,a,1\nb,b,{weight}\n")
+    )
+
+
+def test_training_rows_among_test_rows_are_pointed_out(write, report):
+    columns = {"split": ["train", "test"] * 40, "y_true": TRUTH, "y_pred": PREDICTED}
+    assert "“train”, “test”" in report(write(csv_text(columns))).notices["pooled-rows"]

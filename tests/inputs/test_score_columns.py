@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["pear,apple,fig", "prob_pear,prob_apple,prob_fig", ".pred_pear,.pred_apple,.pred_fig", "P(Pear),P(Apple),P(Fig)"],
+)
+def test_columns_take_their_class_from_their_header(write, report, header):
+    found = report(write(f"y,{header}\npear,.8,.1,.1\napple,.1,.7,.2\nfig,.2,.2,.6\napple,.5,.4,.1\n"))
+    assert found.cells == {("pear", "pear"): 1, ("apple", "apple"): 1, ("fig", "fig"): 1, ("apple", "pear"): 1}
+    assert list(found.notices) == ["derived-predictions"]
+
+
+def test_lists_of_scores_in_records_and_cells(write, report):
+    rows = [(0, [0.7, 0.2, 0.1]), (1, [0.5, 0.4, 0.1]), (2, [0.1, 0.1, 0.8])]
+    lines = "".join(json.dumps({"label": label, "probs": scores}) + "\n" for label, scores in rows)
+    cells = "label,probs\n" + "".join(f'{label},"{scores}"\n' for label, scores in rows)
+    for path in (write(lines, "p.jsonl"), write(cells), write(cells.replace(", ", " "), "numpy.csv")):
+        assert report(path).cells == {("0", "0"): 1, ("1", "0"): 1, ("2", "2"): 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "positive", "noticed"),
+    [
+        ("y,prob_cat\ncat,.9\ndog,.2\n", "cat", False),
+        ("y,pred,score\ncat,cat,.9\ndog,dog,.2\n", "cat", False),
+        ("y,score\n正例,.9\n负例,.2\n", "正例", False),
+        ("y,score\ndog,.9\ncat,.2\n", "dog", True),
+    ],
+)
+def test_the_positive_class(write, report, text, positive, noticed):
+    found = report(write(text))
+    assert (found.positive, found.accuracy, found.scores["roc_auc"]) == (positive, 1, 1)
+    assert ("positive-class" in found.notices) == noticed
+
+
+def test_a_score_named_for_one_class_is_turned_round_for_the_other(write, report):
+    found = report(write("y,prob_cat\ncat,.9\ndog,.2\n"), "--positive", "dog")
+    assert (found.accuracy, found.scores["roc_auc"]) == (1, 1)
+
+
+def test_given_predictions_stand_until_the_threshold_moves(write, report):
+    path = write("y,pred,probability\n1,0,.6\n1,1,.8\n0,0,.1\n")
+    assert (report(path).accuracy, report(path, "--threshold", ".6").accuracy) == (2 / 3, 1)
+
+
+def test_the_winners_confidence_is_never_thresholded(write, report):
+    found = report(write("label,prediction,confidence\n0,0,0.99\n0,0,0.91\n1,1,0.7\n1,0,0.6\n"))
+    assert (found.accuracy, found.scores["kind"], found.scores["roc_auc"]) == (0.75, "confidence", 1)
+
+
+def test_another_scale_asks_for_the_threshold(write, report, refusal):
+    path = write("y,score\n1,88\n0,12\n1,40\n0,35\n")
+    assert "--threshold" in refusal(path)
+    assert report(path, "--threshold", "40").accuracy == 1
+
+
+def test_bad_scores_are_named_and_do_not_cost_a_report_that_has_labels(write, report, refusal):
+    assert "lines 3, 5" in refusal(write("y,score\n1,.9\n0,\n0,.1\n1,nan\n"))
+    assert "“p_x”, “p_y”, “p_z”" in refusal(write("y,p_x,p_y,p_z\na,.8,.1,.1\nb,.1,.8,.1\nc,.1,.1,.8\n"))
+    assert "line 3" in report(write("y,pred,score\n1,1,.9\n0,0,\n0,0,.1\n")).notices["unused-scores"]
+
+
+def test_rows_absent_from_a_file_of_scores_are_misses_at_every_threshold(write, report):
+    files = write("id,label\n1,1\n2,0\n3,1\n", "gold.csv"), write("id,score\n2,0.4\n1,0.8\n", "run.csv")
+    assert report(*files).cells == {("1", "1"): 1, ("0", "0"): 1, ("1", None): 1}
+    assert report(*files, "--threshold", "0.3").cells == {("1", "1"): 1, ("0", "1"): 1, ("1", None): 1}

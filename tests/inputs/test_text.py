@@ -1,0 +1,131 @@
+import gzip
+import io
+import zipfile
+
+import numpy as np
+import pytest
+from helpers import csv_text, noisy_labels
+
+from clfreport_gui.inputs import delimited
+from clfreport_gui.pipeline.analysis import analyse
+from clfreport_gui.request import Request, Source
+
+CELLS = {("a", "a"): 2, ("a", "b"): 1, ("b", "b"): 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "true;pred;p\na;a;0,9\na;a;0,8\na;b;0,6\nb;b;0,7\n",
+        "true|pred\ra|a\ra|a\ra|b\rb|b\r",
+        "true,pred\r\r\na,a\r\r\na,a\r\r\na,b\r\r\nb,b",
+        "true,pred\na,a\ra,a\r\na,b\nb,b\n",
+        "true，pred\na，a\na，a\na，b\nb，b\n",
+        'EU   a a\n,\ta  a\n\n"  a b\n#  b b\n',
+        "Results, March\n\n# by the test suite\ntrue,pred\na,a\n\na,a\n,\na,b\nb,b\n\nTotal,4\nmade with care\n",
+        "sep=;\ntrue;pred\na;a\na;a\na;b\nb;b\n",
+        "# true pred\na a\na a\na b\nb b\n",
+        ",true,pred\n0,a,a\n1,a,a\n2,a,b\n3,b,b\n",
+        '"obs" "pred"\n"1" "a" "a"\n"2" "a" "a"\n"3" NA "a"\n"4" "a" "b"\n"5" "b" "b"\n',
+        "true,pred\na,a,\na,a\na,b,,\nb,b,\n",
+        'true, pred\n"a", "a"\na, a\na, "b"\nb, b\n',
+        "| true | pred |\n|---|---|\n| a | a |\n| a | a |\n| a | b |\n| b | b |\n",
+        'text\ttrue\tpred\n"so good\ta\ta\nmeh\ta\ta\nsize 5"\ta\tb\nfine\tb\tb\n',
+        'true,pred,note\na,a,ok\na,a,"oops\na,b,ok\nb,b,ok\n',
+        'text,true,pred\n"one, two, three\nfour",a,a\n"say ""hi""\n\nbye",a,a\nx,a,b\ny,b,b\n',
+        "true,a,a,a,b\npred,a,a,b,b\n",
+        "y_true = ['a', 'a', 'a', 'b']\ny_pred = np.array(['a', 'a',\n   'b', 'b'], dtype='<U1')\n",
+        "['a' 'a' 'a' 'b']\n['a' 'a' 'b' 'b']\n",
+        "x1 pred: a true: a\nx2 pred: a true: a\nx3 pred: b true: a\nx4 pred: b true: b\n",
+    ],
+)
+def test_untidy_text_gives_the_clean_report(write, report, text):
+    assert report(write(text)).cells == CELLS
+
+
+@pytest.mark.parametrize(
+    ("labels", "encoding"),
+    [
+        (("猫", "狗"), "utf-8-sig"),
+        (("猫", "狗"), "utf-16"),
+        (("正例", "负例"), "gbk"),
+        (("Gewässer", "thé"), "cp1252"),
+        (("кот", "пёс"), "utf-8"),
+    ],
+)
+def test_encodings_are_found_also_far_into_a_file(write, report, labels, encoding):
+    text = "true,pred\n" + "x,x\n" * 40_000 + "{0},{0}\n{0},{1}\n{1},{1}\n".format(*labels)
+    assert set(report(write(text.encode(encoding))).labels) == {"x", *labels}
+
+
+def test_any_other_encoding_can_be_chosen(write, report, refusal):
+    path = write("true,pred\nねこ,ねこ\nいぬ,いぬ\n".encode("shift_jis"))
+    assert report(path, "--encoding", "shift_jis").labels == ["いぬ", "ねこ"]
+    assert "line 2" in refusal(path, "--encoding", "utf-8")
+    assert "not a known text encoding" in refusal(path, "--encoding", "zlib")
+
+
+def test_packed_files(write, report, refusal):
+    text, archive = b"true,pred\na,a\na,a\na,b\nb,b\n", io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as file:
+        file.writestr("p.csv", text)
+    assert report(write(gzip.compress(text), "p.csv.gz")).cells == CELLS
+    assert report(write(archive.getvalue(), "p.csv.zip")).cells == CELLS
+    assert "cut short" in refusal(write(gzip.compress(text)[:-9], "p.csv.gz"))
+
+
+@pytest.mark.parametrize(
+    ("truth", "predicted", "cells"),
+    [
+        ("a\na\na\nb\n", "a\na\nb\nb", CELLS),
+        ("a a a b\n", "a,a,b,b\n", CELLS),
+        ("label\na\na\na\nb\n", "index\tprediction\n0\ta\n1\ta\n2\tb\n3\tb\n", CELLS),
+        ("New York\nSmith, J\nNew York\n", "New York\n" * 3, {("New York",) * 2: 2, ("Smith, J", "New York"): 1}),
+        ("real\nfake\nreal\n" * 4, "real\nfake\nreal\n" * 4, {("real", "real"): 8, ("fake", "fake"): 4}),
+        ("1.000000000000000000e+00\n0.000000000000000000e+00\n", "tensor([1, 1])", {("1", "1"): 1, ("0", "1"): 1}),
+        ("a\nb\nb\n", "a\n\nb\n", {("a", "a"): 1, ("b", None): 1, ("b", "b"): 1}),
+        ("a\n\nb\nb\n", "a\nb\n\nb\n", {("a", "a"): 1, ("b", None): 1, ("b", "b"): 1}),
+        ("a\n\nb\n\n", "a\nb\n", {("a", "a"): 1, ("b", "b"): 1}),
+    ],
+)
+def test_label_lists(write, report, truth, predicted, cells):
+    assert report(write(predicted, "svm.txt"), write(truth, "gold.txt")).cells == cells
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "empty"),
+        (b"y_true,y_pred\n", "no rows"),
+        (bytes(range(256)) * 4, "not text"),
+        (b"id,true,pred\n1,cat,cat\n2,dog,dog\n3,cat,dog\n4,do", "line 5"),
+        (b"true,pred\na,a\nb,b\na,b,c\nb,b\n", "Line 4"),
+        (b"\x80\x04\x95abc", "pickle"),
+        (b"[0 1 2 ... 2 1 0]\n[0 1 2 ... 2 1 0]", "..."),
+        (b",precision,recall,f1-score,support\na,1.0,0.5,0.6,2\nb,0.5,1.0,0.6,1\n", "already a report"),
+    ],
+)
+def test_bad_files_name_the_file_and_the_cause(write, refusal, content, words):
+    message = refusal(write(content))
+    assert "predictions.csv" in message
+    assert words in message
+
+
+def test_every_row_keeps_its_line_across_blocks(monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 1)
+    random = np.random.default_rng(0)
+    truth, predicted = noisy_labels(random, 6000, 5)
+    notes = random.choice(["plain", "a, b", 'say "x"', "two\nlines", "gap\n\n1,2,3"], 6000, p=[0.96, *[0.01] * 4])
+    notes[2000:4000] = "plain"
+    text = csv_text({"note": notes, "y_true": truth, "y_pred": predicted})
+
+    analysis = analyse(Request((Source("p.csv", data=text.encode()),)))
+
+    table, rows = analysis.dataset.loaded.tables[0], random.permutation(6000)
+    assert len(list(table.blocks())) > 4
+    np.testing.assert_array_equal(
+        [analysis.predictions.truth, analysis.result.evaluation.predicted], [truth, predicted]
+    )
+    lines = 2 + np.cumsum([0, *(1 + note.count("\n") for note in notes)])
+    np.testing.assert_array_equal(table.lines(rows), lines[rows])
+    assert table.take(rows, [0])[0].to_pylist() == notes[rows].tolist()
