@@ -14,6 +14,10 @@ from clfreport_gui.core.predictions import Array, code_type
 from clfreport_gui.inputs.cells import cell_text
 from clfreport_gui.progress import chunks
 
+# What may stand between thousands, and a number written with it: by whether the decimal mark is a comma.
+_GROUP_MARKS = {False: ", '\xa0\u202f", True: ". '\xa0\u202f"}
+GROUPED = {comma: rf"^[+-]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+([.,]\d*)?$" for comma, marks in _GROUP_MARKS.items()}
+
 
 @dataclass(frozen=True, eq=False)
 class Coded:
@@ -131,7 +135,11 @@ def _typed_numbers(text: pa.Array, decimal_comma: bool) -> Array:
 
     text = pc.utf8_trim_whitespace(text)
     percent = to_numpy(pc.ends_with(text, "%").cast(pa.int8()))
-    text = pc.replace_substring(pc.utf8_trim(text, "*% "), ",", "." if decimal_comma else "")
+    text = pc.utf8_trim(text, "*% ")
+    grouped = pc.match_substring_regex(text, GROUPED[decimal_comma])
+    ungrouped = pc.replace_substring_regex(text, f"[{_GROUP_MARKS[decimal_comma]}]", "")
+    text = pc.if_else(grouped, ungrouped, text)
+    text = pc.replace_substring(text, ",", ".") if decimal_comma else text
     valid = pc.match_substring_regex(text, r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|inf)$")
     numbers = np.full(len(text), np.nan)
     numbers[to_numpy(valid.cast(pa.int8())) == 1] = to_numpy(text.filter(valid).cast(pa.float64()))

@@ -17,7 +17,7 @@ HEAD_ROWS = 300
 TAIL_ROWS = 12
 _MOST_TITLES = 40
 _MOST_VOTERS = 200
-_RULE = re.compile(r"[-=+:| _]{3,}")
+_RULE = re.compile(r"[-=+:| _]{3,}|```\w*")
 _ORANGE_ROLES = {"class", "meta", "ignore", "weight", ""}
 _SUMMARY = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|mean|average|avg|overall|accuracy|acc|precision|recall|f1|macro|micro"

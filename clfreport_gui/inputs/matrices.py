@@ -8,7 +8,7 @@ import numpy as np
 
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.cells import is_number, loose_key
-from clfreport_gui.inputs.columns import as_numbers, from_numpy, from_texts
+from clfreport_gui.inputs.columns import GROUPED, as_numbers, from_numpy, from_texts
 from clfreport_gui.inputs.headers import class_namings, hints
 from clfreport_gui.inputs.layout import Numbered, Row, role_cells
 from clfreport_gui.inputs.memory import MemoryTable
@@ -55,11 +55,16 @@ def _has_digits(table: Table) -> bool:
 
 
 def _is_amount(cell: str) -> bool:
-    return cell in ("", "-", ".") or is_number(cell.replace(",", ""))
+    return cell in ("", "-", ".") or is_number(cell) or re.match(GROUPED[False], cell) is not None
 
 
 def _amounts(rows: Sequence[Row]) -> Array:
     cells = [cell for row in rows for cell in row]
+    dotted = [cell for cell in cells if "." in cell and not cell.endswith("%")]
+    if dotted and all(re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", cell) for cell in dotted) and len(dotted) < len(cells):
+        raise UserError(
+            tr("Is “{cell}” in the matrix a count of thousands? Write it without the point.", cell=dotted[0])
+        )
     thousands = all(re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", cell) for cell in cells if "," in cell)
     return as_numbers(from_texts(cells), decimal_comma=not thousands).reshape(len(rows), -1)
 
@@ -110,8 +115,8 @@ def _labelled(file: str, rows: Numbered) -> _Found | None:
 
 
 def _between(file: str, header: Row, body: Numbered, side: int) -> _Found | None:
-    columns = [place for place in range(side + 1, len(header)) if header[place]]
     body = [(line, row) for line, row in body if row[side]]
+    columns = [p for p in range(side + 1, len(header)) if header[p] and any(_is_amount(row[p]) for _, row in body)]
     down, across = [row[side] for _, row in body], [header[place] for place in columns]
     inner = ([name for name in names if not _MARGIN.fullmatch(name)] for names in (down, across))
     if len(down) < 2 or len(across) < 2 or not (_shared_labels(down, across) or _shared_labels(*inner)):

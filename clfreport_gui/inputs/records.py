@@ -40,6 +40,8 @@ class Dialect:
             while b"  " in text:
                 text = text.replace(b"  ", b" ")
             return text.replace(b"\n ", b"\n").replace(b" \r", b"\r").replace(b" \n", b"\n").strip(b" ")
+        if self.delimiter == WHOLE_LINE and any(end in text for end in (b" \n", b" \r", b"\t\n", b"\t\r")):
+            return re.sub(rb"(?m)^[ \t]+(?=\r?$)", b"", text)
         if self.delimiter and self.separator == _STAND_IN:
             return text.replace(self.delimiter.encode(), _STAND_IN.encode())
         return text

@@ -16,7 +16,7 @@ import pyarrow as pa
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs import limits
 from clfreport_gui.inputs.cells import is_list, list_items
-from clfreport_gui.inputs.columns import Coded, as_codes, as_matrix, as_numbers, as_text, from_numpy, to_texts
+from clfreport_gui.inputs.columns import GROUPED, Coded, as_codes, as_matrix, as_numbers, as_text, from_numpy, to_texts
 from clfreport_gui.messages import Notice, UserError, choose_columns, tr
 from clfreport_gui.progress import advance
 from clfreport_gui.request import ReadOptions
@@ -214,7 +214,7 @@ class Table(ABC):
         if self.origin.reading.delimiter == ";":
             return True
         cells = [cell.strip() for column in columns for cell in self.samples[column] if "," in cell]
-        return not all(re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", cell) for cell in cells)
+        return not all(re.match(GROUPED[False], cell) and re.search(r",\d{3}(\D|$)", cell) for cell in cells)
 
 
 def _stacked(arrays: list[pa.Array], decimal_comma: bool) -> Array:

@@ -25,7 +25,7 @@ def find_weight(
     free = [column for profile in (home, *others) for column in profile if column not in used]
     if weight := next((column for column in free if column.hints.sample_weight), None):
         return replace(roles, weight=Field.of(weight))
-    counts = [column for column in free if column.hints.count and column in home and column.is_numeric]
+    counts = [column for column in free if column.hints.count and column in home and column.kind != Kind.EMPTY]
     unnamed = None if counts or others else _unnamed_count(home, free)
     if unnamed and unnamed.header and not unnamed.hints.maybe_count:
         return _offering_counts(roles, unnamed)
@@ -69,7 +69,8 @@ def _with_counts(roles: Roles, home: Sequence[Column], count: Column, rest: Sequ
     )
     if per_sample or len(rest) > 6:
         return _offering_counts(roles, count)
-    if count.kind != Kind.WHOLE or not _is_grouped(home, count):
+    fractions = count.kind == Kind.FRACTION and not any("," in cell for cell in count.table.samples[count.place])
+    if fractions or not _is_grouped(home, count):
         raise UserError(
             tr(
                 "Does column “{column}” of {file} say how many samples each row stands for? "

@@ -37,6 +37,7 @@ def test_only_role_words_are_taken_off_the_names(write, report):
 
 def test_a_matrix_of_shares_or_with_a_stray_cell_is_refused(write, refusal):
     assert "shares" in refusal(write(",a,b\na,0.8,0.2\nb,0.1,0.9\n"))
+    assert "“1.240”" in refusal(write(";a;b\na;1.240;2\nb;1;9\n"))
     assert "Line 3" in refusal(write(",a,b\na,8,2\nb,l,9\n"))
 
 

@@ -84,6 +84,16 @@ def test_grouped_rows_are_counts(write, report, name):
     assert report(write(f"label,prediction,{name}\na,a,40\na,b,10\nb,b,50\n")).rows == 100
 
 
+@pytest.mark.parametrize("row", ['a,a,"1,240"', "a,a,1 240", "a;a;1 240,0"])
+def test_thousands_in_counts(write, report, row):
+    text = "label,prediction,count\n{}\na,b,10\nb,b,50\n".replace(",", row[1]).format(row)
+    assert report(write(text)).rows == 1300
+
+
+def test_a_count_that_is_no_number_is_never_ignored(write, refusal):
+    assert "Line 2" in refusal(write("label,prediction,count\na,a,#DIV/0!\na,b,10\nb,b,50\n"))
+
+
 def test_doubtful_counts_are_asked_about_and_a_weight_is_only_offered(write, report, refusal):
     repeats = write("label,prediction,count\na,a,4\na,a,3\nb,b,5\n")
     assert "--count count" in refusal(repeats)

@@ -23,6 +23,7 @@ CELLS = {("a", "a"): 2, ("a", "b"): 1, ("b", "b"): 1}
         "true，pred\na，a\na，a\na，b\nb，b\n",
         'EU   a a\n,\ta  a\n\n"  a b\n#  b b\n',
         "Results, March\n\n# by the test suite\ntrue,pred\na,a\n\na,a\n,\na,b\nb,b\n\nTotal,4\nmade with care\n",
+        "```csv\ntrue,pred\na,a\na,a\na,b\nb,b\n```\n",
         "sep=;\ntrue;pred\na;a\na;a\na;b\nb;b\n",
         "# true pred\na a\na a\na b\nb b\n",
         ",true,pred\n0,a,a\n1,a,a\n2,a,b\n3,b,b\n",
@@ -85,7 +86,7 @@ def test_packed_files(write, report, refusal):
         ("1.000000000000000000e+00\n0.000000000000000000e+00\n", "tensor([1, 1])", {("1", "1"): 1, ("0", "1"): 1}),
         ("a\nb\nb\n", "a\n\nb\n", {("a", "a"): 1, ("b", None): 1, ("b", "b"): 1}),
         ("a\n\nb\nb\n", "a\nb\n\nb\n", {("a", "a"): 1, ("b", None): 1, ("b", "b"): 1}),
-        ("a\n\nb\n\n", "a\nb\n", {("a", "a"): 1, ("b", "b"): 1}),
+        ("a\n \nb\n\n", "a\nb\n", {("a", "a"): 1, ("b", "b"): 1}),
     ],
 )
 def test_label_lists(write, report, truth, predicted, cells):

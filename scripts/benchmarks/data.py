@@ -1,0 +1,122 @@
+"""Generated inputs. Each is written when first asked for."""
+
+import gzip
+import shutil
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
+
+WORDS = ["airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"]
+_BATCH = 2_000_000
+
+
+class Inputs:
+    def __init__(self, folder: Path, seed: int) -> None:
+        self.folder, self.random = folder, np.random.default_rng(seed)
+        self.labels, self.scores, self.converted = map(cache, (self._labels, self._scores, self._converted))
+
+    def codes(self, rows: int, classes: int, truth: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Right four times in five, and otherwise anything."""
+        truth = self.random.integers(0, classes, rows) if truth is None else truth
+        return truth, np.where(self.random.random(rows) < 0.8, truth, self.random.integers(0, classes, rows))
+
+    def _write(self, name: str, batches: Iterator[dict[str, object]]) -> Path:
+        path = self.folder / name
+        with path.open("wb") as file:
+            for place, batch in enumerate(batches):
+                if not place:
+                    file.write(",".join(batch).encode() + b"\n")
+                pa.csv.write_csv(pa.table(batch), file, pa.csv.WriteOptions(False, quoting_style="none"))
+        return path
+
+    def _labels(self, rows: int, classes: int = 10, *, text: bool = True, extra: str = "") -> Path:
+        """id, y_true, y_pred; `extra` adds a "note", a second "model" or a "fold"."""
+        names = pa.array(WORDS if classes == 10 else [f"class_{number}" for number in range(classes)])
+
+        def labels(codes: np.ndarray) -> object:
+            return names.take(codes) if text else codes
+
+        def batch(start: int, size: int) -> dict[str, object]:
+            truth, predicted = self.codes(size, classes)
+            columns = {"id": np.arange(start, start + size), "y_true": labels(truth), "y_pred": labels(predicted)}
+            if extra == "note":
+                notes = pa.array([" ".join(self.random.choice(WORDS, 80)) for _ in range(5000)])
+                columns["note"] = notes.take(self.random.integers(0, len(notes), size))
+            elif extra == "model":
+                columns["second_pred"] = labels(self.codes(size, classes, truth)[1])
+            elif extra == "fold":
+                columns["fold"] = self.random.integers(0, 10, size)
+            return columns
+
+        batches = (batch(start, min(_BATCH, rows - start)) for start in range(0, rows, _BATCH))
+        return self._write(f"labels-{rows}-{classes}-{text}{extra}.csv", batches)
+
+    def _scores(self, rows: int) -> Path:
+        truth = self.random.integers(0, 2, rows)
+        scores = 1 / (1 + np.exp(-self.random.normal(2 * truth - 1, 1.4)))
+        return self._write(f"scores-{rows}.csv", iter([{"y_true": truth, "score": scores.astype(np.float32)}]))
+
+    def probabilities(self, rows: int, classes: int) -> list[Path]:
+        truth, values = self.random.integers(0, classes, rows), self.random.random((rows, classes))
+        values[np.arange(rows), truth] += self.random.random(rows)
+        paths = [self.folder / "y_true.npy", self.folder / "probabilities.npy"]
+        np.save(paths[0], truth)
+        np.save(paths[1], values / values.sum(axis=1, keepdims=True))
+        return paths
+
+    def joined(self, rows: int) -> list[Path]:
+        table, order = pa.csv.read_csv(self.labels(rows)), self.random.permutation(rows)
+        sides = {"solution": table.select(["id", "y_true"]), "submission": table.select(["id", "y_pred"]).take(order)}
+        return [
+            self._write(f"{name}.csv", iter([dict(zip(t.column_names, t.columns, strict=True))]))
+            for name, t in sides.items()
+        ]
+
+    def indicators(self, rows: int, labels: int) -> Path:
+        truth = self.random.random((rows, labels)) < 0.2
+        sides = {"true": truth, "pred": truth ^ (self.random.random(truth.shape) < 0.05)}
+        columns = {
+            f"{side}_c{k}": values[:, k].astype(np.int8) for side, values in sides.items() for k in range(labels)
+        }
+        return self._write("indicators.csv", iter([columns]))
+
+    def _converted(self, rows: int, suffix: str) -> Path:
+        """A thousand integer classes, where scikit-learn is at its fastest, in another format."""
+        source, path = self.labels(rows, 1000, text=False), self.folder / f"converted-{rows}.{suffix}"
+        frame = pa.csv.read_csv(source).to_pandas()
+        if suffix == "csv.gz":
+            with source.open("rb") as plain, gzip.open(path, "wb", 1) as packed:
+                shutil.copyfileobj(plain, packed)
+        elif suffix == "utf16.txt":
+            path.write_text(source.read_text().replace(",", "\t"), "utf-16")
+        elif suffix == "parts":
+            path.mkdir()
+            for place, start in enumerate(range(0, rows, rows // 20)):
+                frame[start : start + rows // 20].to_parquet(path / f"part-{place:05}.parquet", index=False)
+        elif suffix in ("json", "jsonl"):
+            frame.to_json(path, orient="records", lines=suffix == "jsonl")
+        elif suffix == "npz":
+            np.savez(path, y_true=frame.y_true, y_pred=frame.y_pred)
+        elif suffix == "xls":
+            _write_xls(frame, path)
+        elif suffix in ("xlsx", "ods"):
+            frame.to_excel(path, index=False)
+        else:
+            getattr(frame, f"to_{suffix}")(path)
+        return path
+
+
+def _write_xls(frame: object, path: Path) -> None:
+    import xlwt
+
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("predictions")
+    for row, cells in enumerate([list(frame), *frame.to_numpy().tolist()]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(path)

@@ -1,0 +1,64 @@
+"""What people would write instead, as programs that take the input's paths."""
+
+_READERS = {
+    "csv": "pd.read_csv(path)",
+    "csv.gz": "pd.read_csv(path)",
+    "utf16.txt": "pd.read_csv(path, sep='\\t', encoding='utf-16')",
+    "parquet": "pd.read_parquet(path)",
+    "parts": "pd.read_parquet(path)",
+    "feather": "pd.read_feather(path)",
+    "json": "pd.read_json(path)",
+    "jsonl": "pd.read_json(path, lines=True)",
+    "npz": "pd.DataFrame(dict(np.load(path)))",
+    **dict.fromkeys(["xlsx", "xls", "ods"], "pd.read_excel(path)"),
+}
+_START = "import sys, numpy as np, pandas as pd; path = sys.argv[1]\n"
+_REPORT = "print(metrics.classification_report(d.y_true, d.y_pred))\n"
+
+
+def scikit_learn(suffix: str = "csv", work: str = _REPORT) -> str:
+    return f"{_START}from sklearn import metrics\nd = {_READERS[suffix]}\n{work}"
+
+
+PYCM = f"""{_START}import pycm
+d = pd.read_csv(path)
+matrix = pycm.ConfusionMatrix(d.y_true.to_numpy(), d.y_pred.to_numpy())
+print(matrix.PPV, matrix.TPR, matrix.F1, matrix.Overall_ACC)
+"""
+POLARS = "import sys, polars as pl; print(pl.scan_csv(sys.argv[1]).group_by('y_true', 'y_pred').len().collect())"
+SCORES = scikit_learn(
+    work=f"d['y_pred'] = (d.score >= 0.5).astype(int)\n{_REPORT}"
+    "print(metrics.roc_auc_score(d.y_true, d.score), metrics.average_precision_score(d.y_true, d.score))"
+)
+JOIN = scikit_learn(work=f"d = d.merge(pd.read_csv(sys.argv[2]), on='id')\n{_REPORT}")
+MULTILABEL = scikit_learn(work="print(metrics.classification_report(d.filter(like='true'), d.filter(like='pred')))")
+GROUPS = scikit_learn(
+    work=f"{_REPORT}for _, g in d.groupby('fold'): print(metrics.classification_report(g.y_true, g.y_pred))"
+)
+MODELS = scikit_learn(work=f"{_REPORT}print(metrics.classification_report(d.y_true, d.second_pred))")
+PICTURE = scikit_learn(
+    work="metrics.ConfusionMatrixDisplay.from_predictions(d.y_true, d.y_pred).figure_.savefig(sys.argv[2], dpi=300)"
+)
+PROBABILITIES = """import sys, numpy as np
+from sklearn import metrics
+truth, scores = np.load(sys.argv[1]), np.load(sys.argv[2])
+print(metrics.classification_report(truth, scores.argmax(axis=1)))
+print(metrics.roc_auc_score(truth, scores, multi_class="ovr"))
+"""
+BARE_WINDOW = """import os
+from PySide6.QtWidgets import QApplication, QMainWindow
+class Window(QMainWindow):
+    def paintEvent(self, event): os._exit(0)
+app, window = QApplication([]), Window()
+window.resize(1280, 720); window.show(); app.exec()
+"""
+PLOT_WINDOW = scikit_learn(
+    work=f"""import os, matplotlib
+matplotlib.use("QtAgg")
+import matplotlib.pyplot as plt
+{_REPORT}
+figure = metrics.ConfusionMatrixDisplay.from_predictions(d.y_true, d.y_pred).figure_
+figure.canvas.mpl_connect("draw_event", lambda event: os._exit(0))
+plt.show()
+"""
+)
