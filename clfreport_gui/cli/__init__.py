@@ -1,16 +1,27 @@
 """`clfreport`: arguments, through the pipeline, to a terminal or files."""
 
+import gc
 import io
 import locale
 import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NoReturn
 
 from clfreport_gui.cli.arguments import Call, parse
 from clfreport_gui.cli.terminal import describe, progress_line
 from clfreport_gui.messages import UserError, set_language, tr
 from clfreport_gui.request import Source
+
+
+def run() -> NoReturn:
+    """The installed command. It is over too soon for collecting garbage or unloading libraries to pay."""
+    gc.disable()
+    status = main()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -7,8 +7,9 @@ from math import sqrt
 
 import numpy as np
 
+from clfreport_gui.core.bootstrap import Interval, Resampler
 from clfreport_gui.core.counts import tally
-from clfreport_gui.core.intervals import Interval, Resampler, Z
+from clfreport_gui.core.intervals import Z
 from clfreport_gui.core.metrics import METRICS, Outcomes, averages, filled
 from clfreport_gui.core.predictions import Array, is_right
 from clfreport_gui.core.result import Evaluation
@@ -94,7 +95,8 @@ class Comparison:
         columns = [predictions.truth, self.baseline.predicted, model.predicted]
         (true, *predicted), amount = tally(columns, [size, size + 1, size + 1], predictions.weights)
         found = Resampler(true, predicted, amount, size).intervals(
-            lambda draws: {("macro", "f1"): self.macro("f1", draws[1]) - self.macro("f1", draws[0])}
+            lambda draws: {("macro", "f1"): self.macro("f1", draws[1]) - self.macro("f1", draws[0])},
+            lambda key: -1.0,
         )
         return found.get(("macro", "f1"))
 

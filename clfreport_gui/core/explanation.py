@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from clfreport_gui.core.bootstrap import DRAWS, Interval
 from clfreport_gui.core.formatting import amount_text, ratio_text
-from clfreport_gui.core.intervals import DRAWS, SMALL_SUPPORT, Interval, why_none
+from clfreport_gui.core.intervals import SMALL_SUPPORT, why_none
 from clfreport_gui.core.metrics import Metric
 from clfreport_gui.core.result import Result
 from clfreport_gui.messages import quoted, tr, trn

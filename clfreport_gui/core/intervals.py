@@ -1,24 +1,19 @@
 """95% intervals: Wilson's for shares, and a bootstrap on the counts for the rest."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from clfreport_gui.core.bootstrap import Interval, Resampler
 from clfreport_gui.core.counts import Counts
 from clfreport_gui.core.metrics import METRICS, SUMMARIES, Margins, Metric, Outcomes, averages, divide, filled
-from clfreport_gui.core.predictions import Array, one_per_row
+from clfreport_gui.core.predictions import Array
 from clfreport_gui.core.report import with_absent_classes
 from clfreport_gui.messages import tr
-from clfreport_gui.progress import advance
 
 Z = 1.959963984540054
-DRAWS = 2000
 SMALL_SUPPORT = 20  # below this, the bootstrap's intervals for averages fall short of 95%
-_SEED = 0
-_CELLS_AT_ONCE = 1 << 20
-
-Interval = tuple[float, float]
 
 
 def wilson(hits: Array | float, trials: Array | float) -> tuple[Array, Array]:
@@ -89,46 +84,7 @@ def build_intervals(counts: Counts, codes: tuple[int, ...], zero_division: str, 
                     found[key, "f1"] = filled(summary.formula(Margins.of(draws[0])), float(zero_division))
             return found
 
-        summaries = resampler.intervals(statistics)
+        summaries = resampler.intervals(statistics, lambda key: -1.0 if key in ("mcc", "kappa") else 0.0)
     if interval := accuracy_interval(counts):
         summaries["accuracy", "f1"] = interval
     return Intervals({metric.key: class_interval(metric, outcomes) for metric in ratios}, summaries)
-
-
-class Resampler:
-    """Resampling rows with replacement is one multinomial draw over the cells that the rows fall in."""
-
-    def __init__(self, true: Array, predicted: list[Array], amount: Array, size: int) -> None:
-        import scipy.sparse
-
-        self._random, self._size, self._models = np.random.default_rng(_SEED), size, len(predicted)
-        self._total = round(amount.sum())
-        sides = [true, *(side for codes in predicted for side in (codes, np.where(codes == true, true, -1)))]
-        self._sums = scipy.sparse.hstack([one_per_row(codes, size) for codes in sides], "csr", float).T.tocsr()
-        self._amount = amount.astype(np.int64)
-
-    def _draws(self) -> Iterator[list[Outcomes]]:
-        step = max(1, _CELLS_AT_ONCE // max(len(self._amount), 8 * self._size))
-        for done in range(0, DRAWS, step):
-            advance(done / DRAWS)
-            cells = self._random.multinomial(self._total, self._amount / self._total, min(step, DRAWS - done))
-            true, *rest = np.split(np.ascontiguousarray((self._sums @ cells.T).T), 2 * self._models + 1, axis=1)
-            yield [
-                Outcomes.from_sums(tp, true, predicted, self._total)
-                for predicted, tp in zip(rest[::2], rest[1::2], strict=True)
-            ]
-
-    def intervals(
-        self, statistics: Callable[[list[Outcomes]], dict[tuple[str, str], Array]]
-    ) -> dict[tuple[str, str], Interval]:
-        """Percentile intervals. `statistics` gets each model's outcomes as draws x classes."""
-        batches = [statistics(draws) for draws in self._draws()]
-        found = {}
-        for key in batches[0]:
-            values = np.concatenate([batch[key] for batch in batches])
-            values = values[~np.isnan(values)]
-            # Draws that never vary show only that the sample is too small or too clean to resample.
-            if len(values) and np.ptp(values) > 1e-12:
-                low, high = np.percentile(values, [2.5, 97.5])
-                found[key] = float(low), float(high)
-        return found

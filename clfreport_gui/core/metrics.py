@@ -23,7 +23,7 @@ class Outcomes:
     tn: Array
 
     @classmethod
-    def from_sums(cls, tp: Array, true: Array, predicted: Array, total: float) -> Self:
+    def from_sums(cls, tp: Array, true: Array, predicted: Array, total: Array | float) -> Self:
         fp, fn = predicted - tp, true - tp
         tn = total - tp - fp - fn
         # Fractional weights leave dust where there should be nothing.

@@ -14,6 +14,7 @@ from clfreport_gui.core.predictions import Array, code_type
 from clfreport_gui.inputs.cells import cell_text
 from clfreport_gui.progress import chunks
 
+TEXT_CODES = pa.dictionary(pa.int32(), pa.large_string())
 # What may stand between thousands, and a number written with it: by whether the decimal mark is a comma.
 _GROUP_MARKS = {False: ", '\xa0\u202f", True: ". '\xa0\u202f"}
 GROUPED = {comma: rf"^[+-]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+([.,]\d*)?$" for comma, marks in _GROUP_MARKS.items()}
@@ -71,7 +72,9 @@ def from_values(values: Sequence[Any]) -> pa.Array:
 
 
 def to_numpy(array: pa.Array, missing: float = 0) -> Array:
-    return np.from_dlpack(array.fill_null(missing) if array.null_count else array)
+    if array.null_count:
+        array = array.fill_null(from_numpy(np.array([missing])).cast(array.type)[0])
+    return np.from_dlpack(array)
 
 
 def to_texts(array: pa.Array) -> list[str]:
@@ -82,20 +85,36 @@ def to_texts(array: pa.Array) -> list[str]:
 
 def as_text(array: pa.Array) -> pa.Array:
     kind = array.type
-    if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_integer(kind):
-        text = array.cast(pa.large_string())
-        return text.fill_null("") if text.null_count else text
+    if kind == pa.large_string() and not array.null_count:
+        return array
+    if pa.types.is_dictionary(kind):
+        return as_text(as_text(array.dictionary).take(array.indices))
+    if kind in (pa.string(), pa.large_string()) or pa.types.is_integer(kind):
+        return array.cast(pa.large_string()).fill_null(from_texts([""])[0])
     return from_texts(to_texts(array))
 
 
-def as_codes(array: pa.Array) -> tuple[Array, list[str]]:
+def as_codes(array: pa.Array) -> tuple[Array, pa.Array]:
     """Each row's code, and the text of each code."""
     if not pa.types.is_dictionary(array.type):
         plain = not pa.types.is_nested(array.type) and not pa.types.is_null(array.type)
         array = (array if plain else as_text(array)).dictionary_encode()
-    values = to_texts(array.dictionary) + [""] * bool(array.null_count)
-    indices = array.indices.cast(pa.int32()) if array.null_count else array.indices
+    values, indices = as_text(array.dictionary), array.indices
+    if array.null_count:
+        values, indices = pa.concat_arrays([values, from_texts([""])]), indices.cast(pa.int32())
     return to_numpy(indices, len(values) - 1).astype(code_type(len(values))), values
+
+
+def merged(known: pa.Array, values: pa.Array) -> tuple[pa.Array, Array]:
+    """The `known` texts followed by the new ones among `values`, and the place of each of `values`."""
+    both = [
+        pa.DictionaryArray.from_buffers(
+            TEXT_CODES, len(texts), [None, pa.py_buffer(np.arange(len(texts), dtype=np.int32))], texts
+        )
+        for texts in (known, values)
+    ]
+    unified = pa.chunked_array(both, TEXT_CODES).unify_dictionaries().chunk(1)
+    return unified.dictionary, to_numpy(unified.indices)
 
 
 def without_unused(array: pa.Array) -> pa.Array:

@@ -12,7 +12,7 @@ import pyarrow.csv
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs import limits
 from clfreport_gui.inputs.cells import is_number
-from clfreport_gui.inputs.columns import from_texts
+from clfreport_gui.inputs.columns import TEXT_CODES, from_texts
 from clfreport_gui.inputs.layout import (
     HEAD_ROWS,
     TAIL_ROWS,
@@ -37,10 +37,9 @@ from clfreport_gui.inputs.table import SAMPLE_CELLS, SAMPLE_ROWS, Block, NoRows,
 from clfreport_gui.messages import Notice, UserError, file_settings, listing, tr, trn
 from clfreport_gui.request import ReadOptions
 
-BLOCK_BYTES = 2 << 20
+BLOCK_BYTES = 1 << 20
 _HEAD_BYTES = 1 << 17
 _SPREAD_SAMPLES = 16
-_LABELS = pa.dictionary(pa.int32(), pa.string())
 
 
 def read_delimited(store: Store, origin: Origin, options: ReadOptions, paired: bool) -> Table:
@@ -144,7 +143,7 @@ class DelimitedTable(Table):
             return
         if dialect.delimiter not in (SPACES, WHOLE_LINE):
             yield head_records(dialect, data, len(data))
-        if dialect.delimiter in (SPACES, WHOLE_LINE) or b"[" in data:
+        if dialect.delimiter in (SPACES, WHOLE_LINE) or b"[[" in data:
             lines = list(enumerate(re.sub(r"[][]|,(?=\s)", " ", data.decode(errors="replace")).splitlines(), 1))
             yield [(number, re.split(r"\s{2,}", line.strip())) for number, line in lines]  # names with spaces
             yield [(number, line.split()) for number, line in lines]
@@ -154,19 +153,14 @@ class DelimitedTable(Table):
             yield from ((block, (place + 1) / len(self._found)) for place, block in enumerate(self._found))
             return
         found, offset, line = [], self._start, self._layout.first_line
-        usual = max(BLOCK_BYTES, 4096 * self._layout.width)
-        size = usual
+        size = max(BLOCK_BYTES, 4096 * self._layout.width)
         while offset < self._end:
-            data = self._text.store.read(offset, min(size, self._end - offset))
-            length = len(data) if offset + size >= self._end else last_record_end(data)
-            if not length:
-                limits.check_line(self.name, size)
-                size *= 2
-                continue
+            data = self._text.store.read_lines(offset, size, self._end)
+            length = len(data) if offset + len(data) >= self._end else last_record_end(data)
             ends = int(np.count_nonzero(np.frombuffer(data, np.uint8, length) == ord("\n")))
             line_count = ends + (data[length - 1] != ord("\n"))
             found.append(_TextBlock(self._text, offset, length, line, line_count, data))
-            offset, line, size = offset + length, line + line_count, usual
+            offset, line = offset + length, line + line_count
             yield found[-1], offset / self._end
         self._found, self.line_range = found, range(self._layout.first_line, line)
 
@@ -237,7 +231,7 @@ class _TextBlock(Block):
             return None
         wanted = [names[column] for column in columns] or names[:1]
         types = dict.fromkeys(wanted, pa.binary()) | {
-            names[column]: _LABELS if column in coded else pa.string() for column in columns
+            names[column]: TEXT_CODES if column in coded else pa.large_string() for column in columns
         }
         try:
             table = pa.csv.read_csv(
@@ -255,7 +249,7 @@ class _TextBlock(Block):
             )
             arrays = [part.chunk(0) if part.num_chunks == 1 else part.combine_chunks() for part in table.columns]
             for array in arrays:
-                (array.dictionary if array.type == _LABELS else array).validate(full=True)
+                (array.dictionary if array.type == TEXT_CODES else array).validate(full=True)
         except pa.ArrowInvalid:
             return None
         return arrays

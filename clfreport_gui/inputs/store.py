@@ -56,6 +56,15 @@ class Store:
             file.seek(offset)
             return file.read(length)
 
+    def read_lines(self, offset: int, least: int, end: int) -> bytes:
+        """At least so many bytes, on to the end of their last line, but not past `end`."""
+        with self.open() as file:
+            file.seek(offset + least)
+            rest = len(file.readline(limits.MAX_LINE_BYTES + 1))
+            limits.check_line(self.name, rest)
+            file.seek(offset)
+            return file.read(min(least + rest, end - offset))
+
     def whole(self) -> bytes:
         limits.check_size(self.name, self.size, limits.MAX_DOCUMENT_BYTES)
         return self.read(0, self.size)

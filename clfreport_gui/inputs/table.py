@@ -13,10 +13,21 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from clfreport_gui.core.predictions import Array
+from clfreport_gui.core.predictions import Array, code_type
 from clfreport_gui.inputs import limits
 from clfreport_gui.inputs.cells import is_list, list_items
-from clfreport_gui.inputs.columns import GROUPED, Coded, as_codes, as_matrix, as_numbers, as_text, from_numpy, to_texts
+from clfreport_gui.inputs.columns import (
+    GROUPED,
+    Coded,
+    as_codes,
+    as_matrix,
+    as_numbers,
+    as_text,
+    from_numpy,
+    from_texts,
+    merged,
+    to_texts,
+)
 from clfreport_gui.messages import Notice, UserError, choose_columns, tr
 from clfreport_gui.progress import advance
 from clfreport_gui.request import ReadOptions
@@ -125,7 +136,7 @@ class Table(ABC):
 
         coded, numeric, text = zip(*self._scan(wanted, set(coders) - uncoded, convert), strict=True)
         for place, (column, coder) in enumerate(coders.items()):
-            self._labels[column] = Coded(list(coder.places), [block[place] for block in coded])
+            self._labels[column] = Coded(coder.values.to_pylist(), [block[place] for block in coded])
         for place, group in enumerate(groups):
             self._numbers[group] = np.concatenate([block[place] for block in numeric])
         for place, column in enumerate(plain):
@@ -227,7 +238,7 @@ class _Coder:
     """Gathers a column's distinct values from blocks that are parsed side by side."""
 
     def __init__(self, table: Table, column: int) -> None:
-        self.places: dict[str, int] = {}
+        self.values = from_texts([])
         self._lock = threading.Lock()
         self._table, self._column = table, column
         # Sets of labels come in far more combinations than there are classes.
@@ -236,10 +247,10 @@ class _Coder:
     def add(self, array: pa.Array) -> tuple[Array, Array]:
         codes, values = as_codes(array)
         with self._lock:
-            places = [self.places.setdefault(value, len(self.places)) for value in values]
-        if self._limited and len(self.places) > 10 * limits.MAX_CLASSES:
+            self.values, places = merged(self.values, values)
+        if self._limited and len(self.values) > 10 * limits.MAX_CLASSES:
             raise too_many_classes(self._table.name, self._table.names[self._column])
-        return codes, np.array(places, np.int32)
+        return codes, places.astype(code_type(len(self.values)))
 
 
 def _column_names(header: Sequence[str]) -> tuple[str, ...]:

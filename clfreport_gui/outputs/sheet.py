@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from math import isnan
 from typing import Literal
 
+from clfreport_gui.core.bootstrap import Interval
 from clfreport_gui.core.formatting import amount_text, interval_text, p_value_text, ratio_text
-from clfreport_gui.core.intervals import Interval
 from clfreport_gui.messages import tr
 
 

@@ -1,8 +1,8 @@
 """Says how a report was made, for exports that travel without the app."""
 
 from clfreport_gui import APP_NAME, __version__
+from clfreport_gui.core.bootstrap import DRAWS
 from clfreport_gui.core.formatting import amount_text
-from clfreport_gui.core.intervals import DRAWS
 from clfreport_gui.core.result import Result
 from clfreport_gui.messages import tr
 from clfreport_gui.outputs.command import command_line, options_for

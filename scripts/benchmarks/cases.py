@@ -112,7 +112,8 @@ def scores(inputs: Inputs) -> None:
 def intervals(inputs: Inputs) -> None:
     from scipy.stats import bootstrap
 
-    from clfreport_gui.core.intervals import DRAWS, build_intervals
+    from clfreport_gui.core.bootstrap import DRAWS
+    from clfreport_gui.core.intervals import build_intervals
 
     def macro_f1(truth: np.ndarray, predicted: np.ndarray) -> float:
         cells = np.bincount(10 * truth + predicted, minlength=100).reshape(10, 10)

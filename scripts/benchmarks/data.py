@@ -31,7 +31,7 @@ class Inputs:
             for place, batch in enumerate(batches):
                 if not place:
                     file.write(",".join(batch).encode() + b"\n")
-                pa.csv.write_csv(pa.table(batch), file, pa.csv.WriteOptions(False, quoting_style="none"))
+                pa.csv.write_csv(pa.table(batch), file, pa.csv.WriteOptions(include_header=False, quoting_style="none"))
         return path
 
     def _labels(self, rows: int, classes: int = 10, *, text: bool = True, extra: str = "") -> Path:
