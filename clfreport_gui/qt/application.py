@@ -1,6 +1,5 @@
 """Starts Qt, and keeps the app alive through unexpected errors."""
 
-import gc
 import logging
 import os
 import signal
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from clfreport_gui import APP_NAME, __version__
 from clfreport_gui.messages import ASSETS, UserError, tr
 from clfreport_gui.qt import tasks
+from clfreport_gui.qt.garbage import GarbageCollector
 from clfreport_gui.qt.main_window import MainWindow
 from clfreport_gui.request import Source
 
@@ -23,14 +23,13 @@ from clfreport_gui.request import Source
 def run(arguments: list[str]) -> NoReturn:
     # Painting calls into Python many times, and each call waits this long if a worker is busy in Python.
     sys.setswitchinterval(0.0005)
-    # A full collection stops every thread for as long as it takes to visit the libraries' objects.
-    gc.set_threshold(50_000, 20, 100)
     app = QApplication(arguments[:1])
     app.setApplicationName(APP_NAME)
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("clfreport-gui")
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
     window = MainWindow()
+    GarbageCollector(window.session)
     sys.excepthook = ErrorReporter(window, log_path())
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform == "darwin":

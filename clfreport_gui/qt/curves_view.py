@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from clfreport_gui.core.curves import Curves, Rates
 from clfreport_gui.core.predictions import Array
-from clfreport_gui.qt.figure_view import FigureView, Picture
-from clfreport_gui.qt.frames import Canvas
+from clfreport_gui.qt.figure_view import FigureView
+from clfreport_gui.qt.frames import Canvas, Picture
 from clfreport_gui.qt.theme import colours
 
 
@@ -41,7 +41,7 @@ class CurvesView(FigureView):
         def work() -> Picture:
             from clfreport_gui.qt.rendering import draw_curves, render
 
-            return *render(canvas, lambda figure: draw_curves(figure, curves, canvas.palette)), curves
+            return render(canvas, curves, lambda figure: draw_curves(figure, curves, canvas.palette))
 
         return work if curves else None
 

@@ -120,15 +120,15 @@ class Exporter(QObject):
     def copy_figure(self) -> None:
         from clfreport_gui.pipeline.subjects import figure_of
 
-        def copied(image: QImage) -> None:
-            QGuiApplication.clipboard().setImage(image)
+        def copied(png: bytes) -> None:
+            QGuiApplication.clipboard().setImage(QImage.fromData(png))
             self.finished.emit(tr("Copied"))
 
         analysis, what = (
             self._session.shown,
             Export(self.figure_subject, "png", None, 200, self._session.selection.code),
         )
-        self._run(lambda: QImage.fromData(figure_of(analysis, what)), copied, draws=True)
+        self._run(partial(figure_of, analysis, what), copied, draws=True)
 
     def copy_command(self) -> None:
         request = self._session.shown.request

@@ -7,11 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from clfreport_gui.qt.frames import Canvas, Frame
+from clfreport_gui.qt.frames import Canvas, Frame, Picture
 from clfreport_gui.qt.tasks import Task
 from clfreport_gui.qt.theme import colours
-
-Picture = tuple[QImage, dict[str, Frame], Any]  # and what it is a picture of
 
 
 class FigureView(QWidget):
@@ -51,7 +49,7 @@ class FigureView(QWidget):
         self.update()
 
     def _show(self, picture: Picture) -> None:
-        self._image, self.frames, self.drawn = picture
+        self._image, self.frames, self.drawn = picture.image(), picture.frames, picture.subject
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -14,8 +14,8 @@ from clfreport_gui.core.highlight import Region, highlight
 from clfreport_gui.core.matrix import Matrix
 from clfreport_gui.core.selection import Selection
 from clfreport_gui.messages import shorten, tr
-from clfreport_gui.qt.figure_view import FigureView, Picture
-from clfreport_gui.qt.frames import Canvas
+from clfreport_gui.qt.figure_view import FigureView
+from clfreport_gui.qt.frames import Canvas, Picture
 from clfreport_gui.qt.theme import colours, tinted
 from clfreport_gui.qt.viewport import Viewport
 from clfreport_gui.qt.widgets import tooltip
@@ -81,9 +81,9 @@ class HeatmapView(FigureView):
         def work() -> Picture:
             from clfreport_gui.qt.rendering import draw_heatmap, render
 
-            return *render(
-                canvas, lambda figure: {"": draw_heatmap(figure, matrix, canvas.palette, cells, spans)}
-            ), matrix
+            return render(
+                canvas, matrix, lambda figure: {"": draw_heatmap(figure, matrix, canvas.palette, cells, spans)}
+            )
 
         return work
 

@@ -1,20 +1,22 @@
-"""Work off the window's thread, where the latest request wins."""
+"""Work off the window's thread, where the latest request wins.
 
-import time
+Workers never call into Qt, not even to emit a signal: Qt's locks and Python's can deadlock. The window polls them.
+"""
+
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, Literal
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from clfreport_gui.messages import UserError
 from clfreport_gui.progress import Cancelled, advance, observed
 
 # Each is one thread. Matplotlib is not thread-safe, so all that it does is on "figures".
 Lane = Literal["analysis", "figures", "details", "rows", "cells", "export"]
+
+_POLL_MS = 4
 
 
 @cache
@@ -29,13 +31,25 @@ def finish_exports() -> None:
         _executor(lane).submit(int).result()
 
 
-@dataclass(eq=False)
 class _Job:
-    work: Callable[[], Any]
-    cancelled: bool = False
-    reported: float = 0.0
-    result: Any = None
-    error: Exception | None = None
+    def __init__(self, work: Callable[[], Any], lane: Lane) -> None:
+        self.cancelled = False
+        self.fraction: float | None = None  # until the window has shown it
+        self.future: Future[Any] = _executor(lane).submit(self._run, work)
+
+    def _run(self, work: Callable[[], Any]) -> Any:
+        try:
+            with observed(self._observe):
+                advance()
+                return work()
+        except Cancelled:  # its traceback would keep the half-read data alive
+            return None
+
+    def _observe(self, fraction: float | None) -> None:
+        if self.cancelled:
+            raise Cancelled
+        if fraction is not None:
+            self.fraction = fraction
 
 
 class Task(QObject):
@@ -45,14 +59,14 @@ class Task(QObject):
     failed = Signal(UserError)
     progressed = Signal(float)
     running_changed = Signal()
-    _ended = Signal(_Job)
 
     def __init__(self, parent: QObject, lane: Lane) -> None:
         super().__init__(parent)
         self._lane = lane
         self._job: _Job | None = None
         self._next: Callable[[], Any] | None = None
-        self._ended.connect(self._deliver)
+        self._timer = QTimer(self, interval=_POLL_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._poll)
 
     @property
     def running(self) -> bool:
@@ -64,8 +78,8 @@ class Task(QObject):
             self._next = work
             return
         self._drop()
-        self._job = _Job(work)
-        _executor(self._lane).submit(self._run, self._job)
+        self._job = _Job(work, self._lane)
+        self._timer.start()
         self.running_changed.emit()
 
     def cancel(self) -> None:
@@ -76,36 +90,26 @@ class Task(QObject):
         if self._job:
             self._job.cancelled = True
         self._job = self._next = None
+        self._timer.stop()
 
-    def _run(self, job: _Job) -> None:
-        def observe(fraction: float | None) -> None:
-            if job.cancelled:
-                raise Cancelled
-            if fraction is not None and time.monotonic() > job.reported + 0.05:
-                job.reported = time.monotonic()
-                self.progressed.emit(fraction)
+    def _poll(self) -> None:
+        job = self._job
+        assert job
+        if job.future.done():
+            self._deliver(job.future)
+        elif (fraction := job.fraction) is not None:
+            job.fraction = None
+            self.progressed.emit(fraction)
 
-        try:
-            with observed(observe):
-                advance()
-                job.result = job.work()
-        except Cancelled:
-            return
-        except Exception as error:
-            job.error = error
-        with suppress(RuntimeError):  # the window may be gone
-            self._ended.emit(job)
-
-    def _deliver(self, job: _Job) -> None:
-        if job is not self._job:
-            return
-        following, self._job, self._next = self._next, None, None
+    def _deliver(self, future: Future[Any]) -> None:
+        following, error = self._next, future.exception()
+        self._drop()
         if following:
             self.start(following)
-        if job.error is None:
-            self.done.emit(job.result)
-        elif isinstance(job.error, UserError) and not following:
-            self.failed.emit(job.error)
+        if error is None:
+            self.done.emit(future.result())
+        elif isinstance(error, UserError) and not following:
+            self.failed.emit(error)
         self.running_changed.emit()
-        if job.error and not isinstance(job.error, UserError):
-            raise job.error
+        if error and not isinstance(error, UserError):
+            raise error

@@ -68,7 +68,7 @@ class User:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         details = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(self.window, QDragEnterEvent(self.window.rect().center(), *details))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(self.window.rect().center()), *details))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(self.window.rect().center()), *details))
         self.wait()
 
