@@ -1,7 +1,9 @@
-"""Simulates how often each kind of 95% interval holds the true value, and prints a table.
+"""Simulates how often each kind of 95% interval holds the true value, and prints a table."""
 
-Run it with the Python in .venv.
-"""
+from environment import rerun_inside
+
+if __name__ == "__main__":
+    rerun_inside()
 
 import numpy as np
 

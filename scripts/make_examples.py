@@ -1,11 +1,14 @@
 """Writes the bundled examples. The larger ones are simulated, with a fixed seed."""
 
-from pathlib import Path
+from environment import ROOT, rerun_inside
+
+if __name__ == "__main__":
+    rerun_inside()
 
 import numpy as np
 import pandas as pd
 
-FOLDER = Path(__file__).parent.parent / "clfreport_gui" / "assets" / "examples"
+FOLDER = ROOT / "clfreport_gui" / "assets" / "examples"
 
 
 def repeated(columns: list[str], *cells: tuple[str, str, int]) -> pd.DataFrame:

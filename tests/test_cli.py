@@ -96,3 +96,10 @@ def test_heavy_libraries_wait_until_they_are_needed():
     assert "pyarrow" in text_report
     assert not text_report & {"PySide6", "matplotlib", "pandas", "scipy"}
     assert not loaded_by("import clfreport_gui.qt.application") & {"numpy", "pyarrow", "matplotlib"}
+
+
+def test_a_group_with_no_scored_row_is_all_misses(write, report):
+    truth = write("id,y_true,site\n1,0,a\n2,1,a\n3,1,a\n4,0,b\n5,1,b\n", "solution.csv")
+    scores = write("id,score\n1,0.1\n2,0.9\n3,0.7\n", "submission.csv")
+    found = report(truth, scores, "--group-by", "site", "--group", "b")
+    assert found.cells == {("0", None): 1, ("1", None): 1}

@@ -70,18 +70,18 @@ class Predictions:
 
     def subset(self, keep: Array) -> Self:
         """The rows where the mask `keep` is true."""
-        models = tuple(
-            Model(
-                model.name,
-                None if model.predicted is None else model.predicted[keep],
-                model.scores and model.scores.subset(keep),
-            )
-            for model in self.models
-        )
+        truth, models = self.truth[keep], []
+        for model in self.models:
+            predicted = None if model.predicted is None else model.predicted[keep]
+            scores = model.scores and model.scores.subset(keep)
+            if scores and not len(scores.values):  # none of these rows has a prediction
+                scores = None
+                predicted = sparse_rows(truth.shape) if self.multilabel else np.full_like(truth, len(self.classes))
+            models.append(Model(model.name, predicted, scores))
         return replace(
             self,
-            truth=self.truth[keep],
-            models=models,
+            truth=truth,
+            models=tuple(models),
             weights=None if self.weights is None else self.weights[keep],
             rows=self.source_rows(positions(keep)),
         )

@@ -196,11 +196,8 @@ class _Assembly:
             return Model(name, predicted)
 
     def _scores(self, field: Field, predicted: Labels | None, rows: Array | None) -> Scores:
-        values, source_rows, multilabel = (
-            self.matrices[field],
-            self.loaded.rows_in(field.table, rows),
-            self.loaded.multilabel,
-        )
+        values, multilabel = self.matrices[field], self.loaded.multilabel
+        source_rows = self.loaded.rows_in(field.table, rows)
         scored = None if source_rows is None else source_rows != ABSENT
         if predicted is not None and not multilabel and predicted.max() == len(self.classes):
             # A row with no prediction need not have a score.

@@ -4,6 +4,7 @@ Arrow's own bridges to Python and numpy import pandas, which would double the ti
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -66,8 +67,9 @@ def from_values(values: Sequence[Any]) -> pa.Array:
     kinds = set(map(type, values))
     if kinds == {str}:
         return from_texts(values)
-    if kinds == {float} or (kinds == {int} and -(2**63) <= min(values) <= max(values) < 2**63):
-        return from_numpy(np.array(values))
+    if kinds in ({float}, {int}):
+        with suppress(OverflowError):
+            return from_numpy(np.fromiter(values, np.float64 if float in kinds else np.int64, len(values)))
     return from_texts([cell_text(value) for value in values])
 
 

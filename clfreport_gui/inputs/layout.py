@@ -58,9 +58,8 @@ def find_layout(numbered: Numbered, options: ReadOptions) -> Layout:
     if role_cells(list(set(first))) > 1:  # a header that recurs is still a header
         body = [row for row in body if row != first] or body
     width = usual_width(body) if body else len(first)
-    if len(first) == width - 1 and 2 * sum(len(row) == width and bool(row[-1]) for row in body) > len(
-        body
-    ):  # R leaves row names out of the header
+    full_rows = sum(len(row) == width and bool(row[-1]) for row in body)
+    if len(first) == width - 1 and 2 * full_rows > len(body):  # R leaves row names out of the header
         first = ["", *first]
     votes = _header_votes(first, body)
     has_header = votes > 0 if options.header is None else options.header

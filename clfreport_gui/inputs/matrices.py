@@ -121,6 +121,8 @@ def _between(file: str, header: Row, body: Numbered, side: int) -> _Found | None
     inner = ([name for name in names if not _MARGIN.fullmatch(name)] for names in (down, across))
     if len(down) < 2 or len(across) < 2 or not (_shared_labels(down, across) or _shared_labels(*inner)):
         return None
+    if all(hints(name).score and name not in down for name in across):  # a few samples, each of another class
+        return None
     if {"\\", "..."} & {*across, *down}:
         raise UserError(tr("The matrix in {file} was printed in pieces, or cut short. Save it as CSV.", file=file))
     amounts = _amounts([[row[place] for place in columns] for _, row in body])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clfreport_gui.core.compare import Comparison, Difference
 from clfreport_gui.core.formatting import amount_text, p_value_text
-from clfreport_gui.core.intervals import accuracy_interval
+from clfreport_gui.core.intervals import SMALL_SUPPORT, accuracy_interval
 from clfreport_gui.core.metrics import METRICS, averages
 from clfreport_gui.messages import tr
 from clfreport_gui.outputs.report_sheets import headline_headings
@@ -44,6 +44,17 @@ def scope_note() -> str:
     return tr("The comparison averages over the true classes only, so it can differ from a model's own report.")
 
 
+def small_class_notes(comparison: Comparison) -> list[str]:
+    supports = METRICS["support"].compute(comparison.baseline.counts.outcomes.of(comparison.codes))
+    if (supports >= SMALL_SUPPORT).all() or not any(item.macro_f1_interval for item in comparison.differences):
+        return []
+    text = tr(
+        "With fewer than {least} samples of some class, the interval for macro F1 may be too narrow.",
+        least=SMALL_SUPPORT,
+    )
+    return [text]
+
+
 def models_sheet(comparison: Comparison) -> Sheet:
     rows: list[list[Cell]] = []
     for model in comparison.models:
@@ -78,7 +89,8 @@ def differences_sheet(comparison: Comparison) -> Sheet:
         ][: len(headings)]
         for item in comparison.differences
     ]
-    return Sheet(tr("Differences, with paired 95% intervals"), headings, rows, 0, verdicts(comparison))
+    notes = verdicts(comparison) + small_class_notes(comparison)
+    return Sheet(tr("Differences, with paired 95% intervals"), headings, rows, 0, notes)
 
 
 def class_differences_sheet(comparison: Comparison, names: Sequence[str], only: str | None = None) -> Sheet:

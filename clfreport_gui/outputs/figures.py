@@ -66,7 +66,7 @@ def widest(texts: Iterable[str]) -> float:
 
 def fitted(text: str, room: float) -> str:
     """Cut in the middle if too long: long names often differ only at their ends."""
-    text = shown = printable(text)
+    text = printable(text)
     keep = min(len(text), int(room / 2))
     shown = text if keep == len(text) else text[:keep]
     while keep > 2 and (width := text_width(shown)) > room:

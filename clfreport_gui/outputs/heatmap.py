@@ -136,13 +136,11 @@ def _draw_cells(
     start, stop = np.searchsorted(matrix.rows, [rows.start, rows.stop])
     inside = matrix.columns[start:stop]
     entries = start + np.flatnonzero((inside >= columns.start) & (inside < columns.stop))
-    marks = (matrix.rows[entries] - rows.start) // pool[0] * shape[1] + (
-        matrix.columns[entries] - columns.start
-    ) // pool[1]
+    marks = (matrix.rows[entries] - rows.start) // pool[0] * shape[1]
+    marks += (matrix.columns[entries] - columns.start) // pool[1]
     good, neutral = matrix.good[entries], matrix.neutral[entries]
-    faintest = (
-        0.1 if min(cell) > 12 else 0.3 if len(entries) > 300 else 0.6
-    )  # a small or lone mark needs more colour to be seen
+    # A small or lone mark needs more colour to be seen.
+    faintest = 0.1 if min(cell) > 12 else 0.3 if len(entries) > 300 else 0.6
     image = np.tile(to_rgba(palette.empty), (shape[0] * shape[1], 4, 1))  # each mark has four quarters
     image[marks[neutral]] = to_rgba(palette.line)
     taken = np.zeros(len(image), bool)
@@ -203,11 +201,8 @@ def _draw_numbers(
         texts = {(row, column): ["0"] for row in whole[0] for column in whole[1]} | texts
     longest = max((len(line) for lines in texts.values() for line in lines), default=1)
     line_count = max(map(len, texts.values()), default=1)
-    size = float(
-        np.clip(
-            min((cell[0] - 4) / (_DIGIT * longest), cell[1] / (1.5 * line_count)), 6.5, FONT_SIZE + 5 * (min(cell) > 60)
-        )
-    )
+    fitting = min((cell[0] - 4) / (_DIGIT * longest), cell[1] / (1.5 * line_count))
+    size = float(np.clip(fitting, 6.5, FONT_SIZE + 5 * (min(cell) > 60)))
     for (row, column), lines in texts.items():
         ink = _readable_on(colours[row - visible[0].start, column - visible[1].start])
         if max(map(len, lines)) * _DIGIT * size <= cell[0] - 1 and 1.25 * size * len(lines) <= cell[1]:

@@ -75,10 +75,6 @@ def cell_text(cell: Cell, kind: Kind, digits: int) -> str:
         return "nan"
     if kind == "difference":
         return f"{cell:+.{digits}f}" if cell else ratio_text(0, digits)
-    return (
-        p_value_text(cell)
-        if kind == "p"
-        else amount_text(cell, digits)
-        if kind == "amount"
-        else ratio_text(cell, digits)
-    )
+    if kind == "p":
+        return p_value_text(cell)
+    return amount_text(cell, digits) if kind == "amount" else ratio_text(cell, digits)

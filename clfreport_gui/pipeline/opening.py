@@ -44,10 +44,8 @@ def load_request(request: Request, cache: Cache) -> Loaded:
         shorter, longer = sorted(error.tables, key=len)
         unnamed_series = shorter.header is not None and [sample[0] for sample in longer.samples] == ["0"]
         for table, header in ((shorter, False), (longer, True)):
-            in_doubt = (table.origin.header_in_doubt or (header and unnamed_series)) and (
-                table.header is None
-            ) == header
-            if in_doubt and len(longer) - len(shorter) == 1:
+            in_doubt = table.origin.header_in_doubt or (header and unnamed_series)
+            if in_doubt and (table.header is None) == header and len(longer) - len(shorter) == 1:
                 sources = list(request.sources)
                 source = sources[tables.index(table)]
                 sources[tables.index(table)] = replace(source, options=replace(source.options, header=header))

@@ -26,6 +26,7 @@ from clfreport_gui.qt.widgets import Choice, button, column, holding, label, row
 class _Contents:
     difference: Difference
     verdict: str
+    note: str
     models: Sheet
     differences: Sheet
     classes: Sheet
@@ -39,6 +40,7 @@ def _work_out(analysis: Analysis) -> _Contents:
     return _Contents(
         difference,
         sheets.verdict(difference, len(analysis.results) > 2),
+        " ".join([sheets.scope_note(), *sheets.small_class_notes(comparison)]),
         sheets.models_sheet(comparison),
         sheets.differences_sheet(comparison).without("baseline"),
         sheets.class_differences_sheet(comparison, second.report.all_names, second.name),
@@ -66,8 +68,8 @@ class CompareTab(Tab):
         self.heatmap.chosen.connect(self._choose)
         self.curves = CurvesView(tr("Curves"))
         overview = QScrollArea(widgetResizable=True)
-        note = label(sheets.scope_note(), faint=True, wrap=True)
-        overview.setWidget(holding(column(self.models, self.differences, note, None, spacing=0)))
+        self._note = label(faint=True, wrap=True)
+        overview.setWidget(holding(column(self.models, self.differences, self._note, None, spacing=0)))
         self._pages = QStackedWidget()
         for page in (overview, self.classes, self.heatmap, self.curves):
             self._pages.addWidget(page)
@@ -126,6 +128,7 @@ class CompareTab(Tab):
         analysis, contents = found
         digits, difference = max(analysis.request.view.digits, 3), contents.difference
         self.verdict.setText(contents.verdict)
+        self._note.setText(contents.note)
         self.fixed.setText(tr("Rows it fixed: {count}", count=amount_text(difference.fixed)))
         self.broken.setText(tr("Rows it broke: {count}", count=amount_text(difference.broken)))
         self.models.show_sheet(contents.models, digits)

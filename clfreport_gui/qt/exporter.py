@@ -124,11 +124,8 @@ class Exporter(QObject):
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
             self.finished.emit(tr("Copied"))
 
-        analysis, what = (
-            self._session.shown,
-            Export(self.figure_subject, "png", None, 200, self._session.selection.code),
-        )
-        self._run(partial(figure_of, analysis, what), copied, draws=True)
+        what = Export(self.figure_subject, "png", None, 200, self._session.selection.code)
+        self._run(partial(figure_of, self._session.shown, what), copied, draws=True)
 
     def copy_command(self) -> None:
         request = self._session.shown.request

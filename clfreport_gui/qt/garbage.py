@@ -1,12 +1,19 @@
 """Collects Python's cyclic garbage on the window's thread. Left to itself, it could delete a widget on a worker."""
 
 import gc
+from importlib import import_module
 
 from PySide6.QtCore import QTimer
 
 from clfreport_gui.qt.session import Session
 
 _MOST_NEW_OBJECTS = 50_000
+
+
+def import_for_good(module: str) -> None:
+    """Before any file is open, all objects are there to stay. No later collection has to visit them."""
+    import_module(module)
+    gc.freeze()
 
 
 class GarbageCollector(QTimer):

@@ -36,6 +36,7 @@ class Headline(QWidget):
         figures = self.accuracy, self.macro, self.weighted, self.auc
         self.setLayout(row(4, *figures, None, self.group, self.size_text, self._binary, spacing=10))
         self.setMinimumWidth(300)
+        self.setFixedHeight(self.sizeHint().height())  # whichever of its parts are hidden later
         self._task = Task(self, "details")
         self._task.done.connect(self._show_auc)
         session.changed.connect(self._refresh)

@@ -102,16 +102,13 @@ class HeatmapView(FigureView):
         if not (numerator.isEmpty() and denominator.isEmpty()) and not self._selection.cell:
             veil = QPainterPath()
             veil.addRect(frame.box)
-            painter.fillPath(veil - (denominator if lit.denominator else numerator), tinted(palette.paper, 0.52))
+            painter.fillPath(veil - (denominator if lit.denominator else numerator), tinted(palette.paper, 0.4))
         painter.strokePath(denominator, QPen(QColor(palette.ink), 1.3, Qt.PenStyle.DashLine))
         painter.strokePath(numerator, QPen(QColor(palette.ink), 2.2 if len(diagonal) < 30 else 1))
         if self._hovered:
             painter.setPen(QPen(QColor(palette.faint_ink), 1.5))
-            painter.drawRect(
-                self.area_of(
-                    (range(self._hovered[0], self._hovered[0] + 1), range(self._hovered[1], self._hovered[1] + 1)), 7
-                )
-            )
+            row, column = self._hovered
+            painter.drawRect(self.area_of((range(row, row + 1), range(column, column + 1)), 7))
         if self.hasFocus() and numerator.isEmpty() and not self.underMouse():
             painter.setPen(QPen(QColor(palette.accent), 1.5))
             painter.drawRect(frame.box)
@@ -140,10 +137,8 @@ class HeatmapView(FigureView):
 
     def describe(self, row: int, column: int) -> str:
         matrix: Matrix = self.drawn
-        entry, names = (
-            matrix.entry(row, column),
-            (shorten(matrix.row_names[row], 80), shorten(matrix.column_names[column], 80)),
-        )
+        entry = matrix.entry(row, column)
+        names = shorten(matrix.row_names[row], 80), shorten(matrix.column_names[column], 80)
         amount = amount_text(0 if entry is None else float(matrix.amounts[entry]), 3)
         if matrix.multilabel:
             return tooltip(f"{names[0]}, {names[1]}: {amount}")

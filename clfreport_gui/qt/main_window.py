@@ -13,6 +13,7 @@ from clfreport_gui import APP_NAME
 from clfreport_gui.messages import LANGUAGES, ColumnsUnclear, UserError
 from clfreport_gui.qt import theme
 from clfreport_gui.qt.exporter import Exporter
+from clfreport_gui.qt.garbage import import_for_good
 from clfreport_gui.qt.menus import Menus
 from clfreport_gui.qt.notices import strip
 from clfreport_gui.qt.opener import Opener, sources_in
@@ -50,7 +51,8 @@ class MainWindow(QMainWindow):
         """The heavy libraries load now that the window is there, one after the other."""
         libraries, drawing = Task(self, "analysis"), Task(self, "figures")
         libraries.done.connect(lambda: drawing.start(partial(import_module, "clfreport_gui.qt.rendering")))
-        libraries.start(partial(import_module, "clfreport_gui.pipeline.analysis"))
+        libraries.done.connect(lambda: import_module("clfreport_gui.qt.workspace"))
+        libraries.start(partial(import_for_good, "clfreport_gui.pipeline.analysis"))
         if sources:
             self.session.open(sources)
 

@@ -107,7 +107,7 @@ class Menus(QMenuBar):
             menu, tr("95% &intervals"), lambda: session.change(intervals=not session.request.report.intervals), "Ctrl+I"
         )
         self._intervals.setCheckable(True)
-        self.find_class = self._action(menu, tr("&Find a class"), int, Key.Find)
+        self._action(menu, tr("&Find a class"), self._find_class, Key.Find)
         menu.addSeparator()
         system = {"system": tr(THEMES["system"])}
         self._add_preference(menu.addMenu(tr("&Theme")), "theme", {key: tr(title) for key, title in THEMES.items()})
@@ -152,6 +152,10 @@ class Menus(QMenuBar):
 
     def _copy(self) -> None:
         getattr(QApplication.focusWidget(), "copy", self._window.exporter.copy_report)()
+
+    def _find_class(self) -> None:
+        if workspace := self._window.workspace:
+            workspace.find_class()
 
     def _swap(self) -> None:
         self._session.change(swap=not self._session.request.roles.swap, model=None, baseline=None)

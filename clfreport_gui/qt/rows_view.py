@@ -141,13 +141,9 @@ def _described(listing: RowList) -> str:
     count, total = len(listing), len(analysis.predictions)
 
     def name(code: int | None) -> str:
-        return (
-            tr("any")
-            if code is None
-            else tr("(other)")
-            if code == OTHER
-            else shorten(analysis.result.report.all_names[code], 24)
-        )
+        if code is None:
+            return tr("any")
+        return tr("(other)") if code == OTHER else shorten(analysis.result.report.all_names[code], 24)
 
     rows = trn("{count} row", "{count} rows", total)
     if count != total:

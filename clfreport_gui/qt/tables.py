@@ -170,9 +170,8 @@ class TableView(QTableView):
             self.setColumnWidth(column, width)
 
     def selected_area(self) -> tuple[list[int], list[int]]:
-        ranges = [
-            self.selectionModel().selection().at(place) for place in range(self.selectionModel().selection().count())
-        ]
+        chosen = self.selectionModel().selection()
+        ranges = [chosen.at(place) for place in range(chosen.count())]
         rows = {row for part in ranges for row in range(part.top(), part.bottom() + 1)}
         return sorted(rows), sorted({column for part in ranges for column in range(part.left(), part.right() + 1)})
 
@@ -219,12 +218,8 @@ class SheetModel(TableModel):
         if role == FONT and row >= self.rows - self._sheet.summary_rows:
             return bold()
         cell = self._sheet.rows[self.order[row]][column]
-        if (
-            role == FOREGROUND
-            and self._sheet.headings[column].kind == "difference"
-            and isinstance(cell, float)
-            and cell
-        ):
+        is_difference = self._sheet.headings[column].kind == "difference"
+        if role == FOREGROUND and is_difference and isinstance(cell, float) and cell:
             return QColor(colours().hit if cell > 0 else colours().error)
         return None
 
@@ -234,7 +229,7 @@ class SheetView(TableView):
 
     def __init__(self, name: str, *, fixed_height: bool = False) -> None:
         self.sheet = SheetModel()
-        super().__init__(self.sheet, name)
+        super().__init__(self.sheet, name, sortable=not fixed_height)
         self._fixed_height = fixed_height
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.sort_changed.connect(self._sort)
@@ -242,9 +237,11 @@ class SheetView(TableView):
 
     def show_sheet(self, sheet: Sheet, digits: int) -> None:
         self.sheet.show_sheet(sheet, digits)
-        self.fit_columns()
         if self._fixed_height:
+            self.resizeColumnsToContents()
             self.setFixedHeight(self.sizeHint().height())
+        else:
+            self.fit_columns()
 
     def sizeHint(self) -> QSize:
         extra = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()

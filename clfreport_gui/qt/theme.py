@@ -23,7 +23,7 @@ QPushButton[link=true] {{ color: {accent}; border: 1px solid transparent; border
 QPushButton[link=true]:hover {{ text-decoration: underline }}
 QPushButton[link=true]:focus {{ border-color: {accent} }}
 QPushButton[link=true]:disabled {{ color: {faint_ink} }}
-QTableView {{ border: none; background: {paper} }}
+QTableView {{ border: none; outline: 0; background: {paper} }}
 QHeaderView {{ background: {paper} }}
 QHeaderView::section {{ background: {paper}; color: {faint_ink}; border: none; border-bottom: 1px solid {line};
     padding: 3px 8px }}

@@ -77,11 +77,7 @@ class ThresholdBar(QWidget):
         kind = scoring.scores.kind
         low, high = (min(max(end, -_FAR), _FAR) for end in scoring.range)
         self._range = (0.0, 1.0) if kind in ("probability", "confidence") else (low, high if high > low else low + 1)
-        scale = tr(
-            SCORE_KINDS[
-                kind if kind in ("probability", "logit") else "probability" if kind == "confidence" else "other"
-            ]
-        )
+        scale = tr(SCORE_KINDS[{"confidence": "probability", "margin": "other"}.get(kind, kind)])
         self._title.setText(tr("Threshold ({kind})", kind=scale.lower()))
         in_force = next(
             (x for x in (wanted, evaluation.threshold, scoring.scores.natural_threshold) if x is not None), low
@@ -94,13 +90,8 @@ class ThresholdBar(QWidget):
                 self.slider.setValue(round(_STEPS * min(max(share, 0), 1)))
         given = evaluation.model.predicted is not None
         self.reset.setEnabled(wanted is not None and (given or scoring.scores.natural_threshold is not None))
-        self.reset.setText(
-            tr("Reset")
-            if not given
-            else tr("Use the file's predictions")
-            if wanted is not None
-            else tr("The file's predictions stand")
-        )
+        own = tr("The file's predictions stand") if wanted is None else tr("Use the file's predictions")
+        self.reset.setText(own if given else tr("Reset"))
 
     def _slide(self, step: int) -> None:
         low, high = self._range

@@ -72,7 +72,6 @@ class Workspace(QWidget):
         layout.setContentsMargins(8, 6, 8, 0)
         self.setLayout(layout)
         status.watch(self.rows.task)
-        menus.find_class.triggered.connect(self._find_class)
         self.report.reshaped.connect(self._fit)
         self.matrix.heatmap.painted.connect(self.painted)
         self.tabs.currentChanged.connect(self._note_figure)
@@ -102,7 +101,7 @@ class Workspace(QWidget):
     def _note_figure(self) -> None:
         self._exporter.figure_subject = getattr(self.tabs.currentWidget(), "figure_subject", "matrix")
 
-    def _find_class(self) -> None:
+    def find_class(self) -> None:
         self.tabs.setCurrentWidget(self.matrix)
         self.matrix.search.show()
         self.matrix.search.setFocus()

@@ -33,7 +33,9 @@ def report(inputs: Inputs) -> None:
     own = ours(path)
     row("10M rows, text labels", own, PYCM, peer(peers.PYCM, path))
     row("", own, "polars, counts only", peer(peers.POLARS, path))
-    row("The same in a running window", in_window(window("opened", path, repeats=3)), "our command line", own)
+    opened = window("opened", path, repeats=3)
+    row("The same in a running window", in_window(opened, "loading the report"), "our command line", own)
+    row("The same, until the heatmap is painted too", in_window(opened), "our command line", own)
     path = inputs.labels(10 * MILLION, 1000, text=False)
     row("10M rows, 1,000 integer classes", ours(path), SKLEARN, peer(peers.scikit_learn(), path))
     path = inputs.labels(MILLION, extra="note")
@@ -141,6 +143,7 @@ def responsiveness(inputs: Inputs) -> None:
     row("The slowest change of option at 10M rows", Run(large["options"]), "ours at 1,000 rows", Run(small["options"]))
     for work in ("loading", "sorting", "filtering", "Ctrl+A", "exporting"):
         row(f"Longest pause at 10M rows: {work}", f"{Run(large[f'pause {work}'])} (of {Run(large[work])})")
+    row("Longest pause while the first report is laid out", Run(large["pause first"]))
     row("Longest pause at 10M rows: zooming", Run(large["pause zooming"]))
     dragging = window("threshold", inputs.scores(10 * MILLION)).readings["pause dragging"]
     row("Longest pause at 10M rows: dragging the threshold", Run(dragging))

@@ -63,7 +63,15 @@ class Player(QObject):
 
     def open(self, name: str, path: str) -> Steps:
         window, source = self.window, Source.at(path)
-        yield from self.timed(name, lambda: window.session.open([source]), lambda: source.name in window.windowTitle())
+        start = time.perf_counter()
+
+        def is_painted() -> bool:
+            if window.session.is_current and f"{name} the report" not in readings:
+                window.workspace.report.repaint()
+                readings[f"{name} the report"] = time.perf_counter() - start
+            return source.name in window.windowTitle()
+
+        yield from self.timed(name, lambda: window.session.open([source]), is_painted)
 
 
 def warmed_up(player: Player) -> Steps:

@@ -8,7 +8,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 from clfreport_gui.core.metrics import OPTIONAL
-from clfreport_gui.outputs.comparison_sheets import verdicts
+from clfreport_gui.outputs.comparison_sheets import differences_sheet, verdicts
 
 
 def wilson(hits, trials):
@@ -104,3 +104,10 @@ def test_each_model_keeps_its_classes_but_is_compared_on_the_true_ones():
     assert [result.report.labels for result in analysis.results] == [["a", "b"], ["a", "b", "c"]]
     assert analysis.comparison.differences[0].macro_f1 == pytest.approx((1 + 2 / 3) / 2 - 1)
     assert verdicts(analysis.comparison)[0].startswith("No clear difference")
+
+
+@pytest.mark.parametrize(("support", "warned"), [(19, True), (20, False)])
+def test_a_comparison_on_small_classes_says_so(support, warned):
+    truth = np.repeat([0, 1], support)
+    columns = {"y_true": truth, "pred_a": np.roll(truth, 6), "pred_b": np.roll(truth, 2)}
+    assert ("may be too narrow" in differences_sheet(analysed(columns).comparison).notes[-1]) == warned
