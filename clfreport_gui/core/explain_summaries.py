@@ -44,7 +44,7 @@ def explain_summary(words: Wording, key: str, column: str) -> Explanation | None
     elif np.isnan(report.overall[key]):
         sentence = tr(
             "It is undefined when the truth or the predictions have only one class, so {value} is shown instead.",
-            value=f"{report.zero_division:g}",
+            value=f"{value:g}",
         )
         steps = []
     else:

@@ -81,7 +81,7 @@ def build_intervals(counts: Counts, codes: tuple[int, ...], zero_division: str, 
             }
             for key, summary in SUMMARIES.items():
                 if summary.formula and key in shown and key != "majority":
-                    found[key, "f1"] = filled(summary.formula(Margins.of(draws[0])), float(zero_division))
+                    found[key, "f1"] = filled(summary.formula(Margins.of(draws[0])), summary.undefined)
             return found
 
         summaries = resampler.intervals(statistics, lambda key: -1.0 if key in ("mcc", "kappa") else 0.0)

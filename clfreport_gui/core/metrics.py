@@ -190,6 +190,7 @@ class Summary:
     title: str
     description: str
     formula: Callable[[Margins], Array] | None = None
+    undefined: float = np.nan  # what scikit-learn gives for 0 / 0; zero_division is not about these
 
 
 SUMMARIES = {
@@ -223,6 +224,7 @@ SUMMARIES = {
             mark("MCC"),
             mark("Matthews correlation coefficient, or phi: 1 is perfect, 0 is no better than chance."),
             Margins.mcc,
+            undefined=0.0,
         ),
         Summary(
             "kappa",

@@ -51,7 +51,7 @@ class Report:
         if summary in self.averages:
             return self.averages[summary].get(metric)
         if metric == "f1":
-            return float(filled(np.asarray(self.overall[summary]), self.zero_division))
+            return float(filled(np.asarray(self.overall[summary]), SUMMARIES[summary].undefined))
         return self.counts.total if metric == "support" else None
 
 

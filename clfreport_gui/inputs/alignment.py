@@ -62,9 +62,11 @@ def id_columns(base: Table, other: Table, roles: Roles, chosen: str | None) -> K
             return 0
         if namesakes(a, b):
             return 4 + a.hints.id - 3 * a.is_index
-        if not (a.hints.id or b.hints.id or not (a.header and b.header)):
-            return 0
         shared = not {_bare(key) for key in a.vocabulary}.isdisjoint(map(_bare, b.vocabulary))
+        if not (a.hints.id or b.hints.id or not (a.header and b.header)):
+            # Two measurements can share a few numbers by chance; a table of nothing but key and label has none.
+            keyed = a.kind == Kind.TEXT or overlap(a, b) > 0.5 or min(len(first), len(second)) == 1
+            return int(shared and keyed and all(_never_repeats(c) and not c.hints.names_a_role for c in pair))
         return (3 - 2 * (a.is_index or b.is_index)) * (shared or (a.hints.id and b.hints.id and len(a.keys) >= 1000))
 
     best = max(((a, b) for a in first for b in second), key=rating, default=None)
@@ -73,6 +75,10 @@ def id_columns(base: Table, other: Table, roles: Roles, chosen: str | None) -> K
     # No one column tells the rows apart, but those that the files share may do so together.
     shared = [(a, b) for a in first for b in second if namesakes(a, b) and (a.hints.id or overlap(a, b) > 0.5)]
     return shared[:6]
+
+
+def _never_repeats(column: Column) -> bool:
+    return len(column.vocabulary) == len(column.keys)
 
 
 def _spelling(header: str) -> str:
@@ -92,7 +98,8 @@ def align(base: Table, other: Table, ids: Keys) -> Alignment:
     sides = list(zip(*ids, strict=True))
     keys = [_joined([_id_keys(column.table.text(column.place)) for column in side]) for side in sides]
     numbering = [side[0].is_index and _counts_up(key) for side, key in zip(sides, keys, strict=True)]
-    if any(numbering):
+    named = all(side[0].header and not side[0].header.startswith("Unnamed") for side in sides)
+    if any(numbering) and not (named and _lies_within(*(keys if numbering[1] else keys[::-1]))):
         rows = _by_position(base, other)
         if all(numbering):
             return Alignment(rows)
@@ -117,6 +124,12 @@ def _id_keys(text: pa.ChunkedArray) -> pa.ChunkedArray:
     if pc.any(pc.ends_with(keys, ".0")).as_py():
         keys = pc.replace_substring_regex(keys, r"^(\d+)\.0$", r"\1")
     return keys
+
+
+def _lies_within(keys: pa.ChunkedArray, others: pa.ChunkedArray) -> bool:
+    import pyarrow.compute as pc
+
+    return bool(pc.all(pc.is_in(keys, others)).as_py())
 
 
 def _counts_up(keys: pa.ChunkedArray) -> bool:

@@ -35,11 +35,12 @@ from clfreport_gui.inputs.labels import (
 from clfreport_gui.inputs.loading import Loaded
 from clfreport_gui.inputs.roles import Field, ModelRoles
 from clfreport_gui.inputs.row_notices import RowNotices
+from clfreport_gui.inputs.stray_rows import stray_cells
 from clfreport_gui.inputs.weights import check_weights
 from clfreport_gui.messages import Notice, UserError, tr
 from clfreport_gui.request import LabelOptions
 
-_GAP_CODES = {Gap.MISSING: -1, Gap.PADDING: -2, Gap.IGNORED: -3, Gap.HEADER: -4}
+_GAP_CODES = {Gap.MISSING: -1, Gap.PADDING: -2, Gap.IGNORED: -3, Gap.HEADER: -4, Gap.TOTAL: -5}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,20 +63,20 @@ class _Assembly:
         self.row_notices = RowNotices(loaded, self.notices)
         truth = loaded.labels[self.roles.truth].values
         values = {field: labels.values for field, labels in loaded.labels.items() if field is not self.roles.truth}
-        fields = list(values)
+        fields, strays = list(values), stray_cells(loaded)
         self.matrices: dict[Field, Array] = {}
         for model in self.roles.models:
             if model.scores:
                 try:
                     matrix = score_rules.read_scores(model.scores)
-                    named = [value for value in truth if tidy(value) not in loaded.repeated_headers]
+                    named = [value for value in truth if tidy(value) not in strays]
                     labels, notices = score_rules.column_labels(model.scores, matrix.shape[1], named, options)
                 except UserError as error:
                     self._do_without_scores(model, error)
                 else:
                     self.matrices[model.scores], values[model.scores] = matrix, labels
                     self.notices += notices
-        self.matching = match_labels(truth, list(values.values()), options, loaded.repeated_headers)
+        self.matching = match_labels(truth, list(values.values()), options, strays)
         check_in_common(loaded, self.matching, fields)
         self.labels_of = dict(zip(values, self.matching.predicted, strict=True))
         self.labels_of[self.roles.truth] = self.matching.truth
@@ -100,7 +101,9 @@ class _Assembly:
         keep = self._rows_with_truth(truth)
         self._check_other_truths(truth)
         names = _model_names(self.roles.models, len(self.loaded.tables))
-        predicted = [self._codes(model.labels) if model.labels else None for model in self.roles.models]
+        predicted = [
+            self._codes(model.labels) if model.labels else self._winners(model, keep) for model in self.roles.models
+        ]
         for model, name, codes in zip(self.roles.models, names, predicted, strict=True):
             keep = self._account_for_gaps(model, name, codes, keep)
         rows = None
@@ -194,6 +197,24 @@ class _Assembly:
         except UserError as error:
             self._do_without_scores(roles, error)
             return Model(name, predicted)
+
+    def _winners(self, model: ModelRoles, keep: Array | None) -> Array | None:
+        """Ignoring a class must not hand the rows that it wins to the runner-up, so those are decided here."""
+        field = model.field
+        if self.loaded.multilabel or Gap.IGNORED not in self.labels_of[field]:
+            return None
+        lookup = self._lookup(field)
+        kind = score_rules.kind_of(field, self.matrices[field], self.options)
+        values, codes = score_rules.merged_columns(self.matrices[field], lookup, kind, multilabel=False)
+        best = np.array(codes, lookup.dtype)[values.argmax(axis=1)]
+        lost = self.matrices[field][:, lookup < 0].max(axis=1) > values.max(axis=1)
+        best[lost] = len(self.classes)
+        lost = self.loaded.aligned(field.table, lost, False)
+        self.row_notices.ignored_predictions(lost if keep is None else lost & keep)
+        self.notices.append(
+            Notice("derived-predictions", tr("Predictions come from the scores: the class with the highest score."))
+        )
+        return self.loaded.aligned(field.table, best, len(self.classes))
 
     def _scores(self, field: Field, predicted: Labels | None, rows: Array | None) -> Scores:
         values, multilabel = self.matrices[field], self.loaded.multilabel

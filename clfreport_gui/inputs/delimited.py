@@ -40,6 +40,7 @@ from clfreport_gui.request import ReadOptions
 BLOCK_BYTES = 1 << 20
 _HEAD_BYTES = 1 << 17
 _SPREAD_SAMPLES = 16
+_PIECE_BYTES = 1 << 12
 
 
 def read_delimited(store: Store, origin: Origin, options: ReadOptions, paired: bool) -> Table:
@@ -126,12 +127,13 @@ class DelimitedTable(Table):
     def _spread_rows(self, most: int) -> list[list[str]]:
         """Rows from all over the file, because files are often sorted by class."""
         size, rows = self._end - self._start, []
-        for part in range(1, _SPREAD_SAMPLES):
-            piece = self._text.store.read(self._start + size * part // _SPREAD_SAMPLES, 1 << 12)
+        length = min(_PIECE_BYTES, size // _SPREAD_SAMPLES)
+        for part in range(1, _SPREAD_SAMPLES + 1):
+            piece = self._text.store.read(self._start + size * part // _SPREAD_SAMPLES - length, length)
             piece = piece[piece.find(b"\n") + 1 : piece.rfind(b"\n") + 1]
             if self._text.dialect.quotes_are_plain(piece):
-                found = head_records(self._text.dialect, piece, most // _SPREAD_SAMPLES + TAIL_ROWS)
-                rows += [cells for _, cells in found[:-TAIL_ROWS] if len(cells) == self._layout.width]
+                found = head_records(self._text.dialect, piece, length)[-(most // _SPREAD_SAMPLES) :]
+                rows += [cells for _, cells in found if len(cells) == self._layout.width]
         return rows
 
     def grids(self, most_rows: int) -> Iterator[Sequence[Record]]:

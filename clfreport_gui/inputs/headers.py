@@ -19,7 +19,7 @@ _TRUTH = {
     **dict.fromkeys(
         _words(
             "actual actuals obs observed real human manual annotation annotated pathology "
-            "histopathology biopsy 实际 實際 标注 人工 实测 观测"
+            "histopathology biopsy expert verified 实际 實際 标注 人工 实测 观测 专家 病理 审核 复核"
         ),
         4.0,
     ),
@@ -33,8 +33,11 @@ _PREDICTION = _words(
     "vorhersage prédiction predicho 预测 預測 识别 推理 判定"
 )
 _MAYBE_PREDICTION = _words(
-    "output outputs result results response sys map model ai choice classification 输出 结果 模型"
+    "output outputs result results response sys map model ai choice classification algorithm top1 "
+    "输出 结果 模型 算法 机器 系统"
 )
+_DONE_BY_ANYONE = _words("classified detected scored 识别 判定")  # a prediction, unless a person did it
+_BEYOND_DOUBT = _words("true truth groundtruth gt ytrue ytest actual actuals 真实 真值 金标准 真實 实际 實際")
 _SCORE = _words(
     "p pr prob probs proba probas probability probabilities score scores logit logits confidence conf "
     "softmax sigmoid margin likelihood dist posterior 概率 得分 分数 置信度"
@@ -53,7 +56,9 @@ _COUNT = re.compile(
     r"n|counts?|cnt|freq|frequency|num|(?:row|sample|pair)s?_?count|n_?(?:rows|samples)|f0_|_c(?:ol)?\d"
     r"|count(?:_star)?\s*\(.*\)|数量|计数|频数|个数|样本数"
 )
-_MAYBE_COUNT = re.compile(r"0|total|size|support|samples|cases|records|pixels|(?:n|num|number)[\W_].*|.*[\W_]count")
+_MAYBE_COUNT = re.compile(
+    r"0|total|size|len|support|samples|cases|records|pixels|(?:n|num|number|count)[\W_].*|.*[\W_]count|计数项.*|.*数量?"
+)
 _SAMPLE_WEIGHT = re.compile(r"(?:sample|case|instance)[\W_]*weights?|样本权重")
 _WEIGHT = re.compile(r"weights?|wt|权重")
 
@@ -61,7 +66,7 @@ _ROLE_WORDS = frozenset(_TRUTH) | _PREDICTION | _SCORE
 _CHINESE = "|".join(
     sorted((word for word in _ROLE_WORDS | _MAYBE_PREDICTION | _ID | _MODELS if word > "⺀"), key=len)[::-1]
 )
-_TOKEN = re.compile(rf"{_CHINESE}|[A-Z]+(?![a-z])|[A-Z]?[a-zà-ÿ]+|\d+|[^\W\d_]")
+_TOKEN = re.compile(rf"{_CHINESE}|[Tt]op1(?!\d)|[A-Z]+(?![a-z])|[A-Z]?[a-zà-ÿ]+|\d+|[^\W\d_]")
 _GLUED = re.compile(r"(y?true|actual|gold|predicted|pred)(labels?|class|value)")
 
 
@@ -84,6 +89,11 @@ class Hints:
         return self.score or self.prediction > 0
 
     @property
+    def surely_truth(self) -> bool:
+        """Words such as "gold" and "manual" also name features."""
+        return bool(self.truth and self.words & _BEYOND_DOUBT)
+
+    @property
     def names_a_role(self) -> bool:
         roles = self.truth, self.prediction, self.score, self.id, self.count, self.sample_weight, self.weight
         return any(roles)
@@ -100,18 +110,22 @@ def hints(header: str) -> Hints:
     truth = max((_TRUTH.get(word, 0.0) for word in words), default=0.0)
     if {"y", "test"} <= words or {"y", "val"} <= words:
         truth = 4.0
-    prediction = (
-        2.0 if words & _PREDICTION else float(bool(words & _MAYBE_PREDICTION) and truth < 4 and not words & _FEATURE)
-    )
+    if "correct" in words and truth > 1:
+        truth = max(truth, 4.5)
+    if words & (_FEATURE | _MODELS) and not words & _BEYOND_DOUBT:  # has_real_estate, bert_label
+        truth = min(truth, 1.5)
+    predicts = words & _PREDICTION - (_DONE_BY_ANYONE if truth >= 4 else set()) and whole != ".hat"  # R's leverage
+    prediction = 2.0 if predicts else float(bool(words & _MAYBE_PREDICTION) and truth < 4 and not words & _FEATURE)
     score = bool(words & _SCORE or re.match(r"decision(?:$|.?(?:function|value))", whole))
+    maybe_count = bool(_MAYBE_COUNT.fullmatch(whole))
     return Hints(
         truth=0.0 if prediction == 2 or (score and words != {"true", "score"}) else truth,
         prediction=prediction,
         score=score,
-        id=bool(words & _ID) and not (truth or prediction or score or "weight" in whole),
+        id=bool(words & _ID) and not (truth or prediction or score or "weight" in whole or maybe_count),
         model=(bool(words & _MODELS) and not words & _FEATURE) or bool(re.fullmatch(r"[mv]\d+", whole)),
         count=bool(_COUNT.fullmatch(whole)),
-        maybe_count=bool(_MAYBE_COUNT.fullmatch(whole)),
+        maybe_count=maybe_count,
         sample_weight=bool(_SAMPLE_WEIGHT.fullmatch(whole)),
         weight=bool(_WEIGHT.fullmatch(whole)),
         words=words,

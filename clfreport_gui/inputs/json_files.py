@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
+from operator import itemgetter
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from clfreport_gui.inputs import limits
 from clfreport_gui.inputs.headers import hints
 from clfreport_gui.inputs.layout import role_cells
 from clfreport_gui.inputs.memory import MemoryTable, column_of, table_from_list
+from clfreport_gui.inputs.sheets import choose_sheet
 from clfreport_gui.inputs.store import Store, damaged, wrong_encoding
 from clfreport_gui.inputs.table import Origin, Table
 from clfreport_gui.messages import UserError, tr
@@ -20,16 +22,27 @@ from clfreport_gui.request import ReadOptions
 
 Columns = dict[str, list[Any]]
 
+_MOST_PARTS = 50
+_SPLIT = "train|test|val|dev|eval|fold|训练|测试|验证"
+
 
 def read_json(store: Store, origin: Origin, options: ReadOptions, paired: bool) -> Table:
-    data = store.whole()
-    try:
-        document, lines = _parse(data.decode("utf-8-sig"))
+    def table(origin: Origin, document: Any, lines: Any = None) -> Table:
         found = _columns(document)
         if isinstance(found, list):
             return table_from_list(origin, found, options, paired)
         columns = dict(_flattened(store.name, found))
         return MemoryTable(origin, list(columns), [column_of(values) for values in columns.values()], lines)
+
+    data = store.whole()
+    try:
+        document, lines = _parse(data.decode("utf-8-sig"))
+        if not _has_parts(document):
+            return table(origin, document, lines)
+        origin.sheets = tuple(document)
+        return choose_sheet(
+            origin, options.sheet, origin.sheets, lambda key: table(origin.of_sheet(key), document[key])
+        )
     except UnicodeDecodeError as error:
         raise wrong_encoding(store.name, data.count(b"\n", 0, error.start) + 1, "utf-8") from error
     except json.JSONDecodeError as error:
@@ -82,6 +95,24 @@ def _one_after_another(text: str) -> Iterator[Any]:
             return
         value, offset = decoder.raw_decode(text, offset)
         yield value
+
+
+def _has_parts(document: Any) -> bool:
+    """Whether it is several tables with the same columns, as in {"train": ..., "test": ...}."""
+
+    def columns(name: str, part: Any) -> frozenset[str]:
+        if isinstance(part, list) and part and isinstance(part[0], dict):
+            return frozenset(part[0])
+        lists = {key: value for key, value in part.items() if isinstance(value, list)} if isinstance(part, dict) else {}
+        # Lists of uneven length, or short ones, are the sets of labels of one sample.
+        lengths = set(map(len, lists.values()))
+        is_table = len(lengths) == 1 and (max(lengths) >= 10 or re.match(_SPLIT, name, re.IGNORECASE))
+        return frozenset(lists if is_table else ())
+
+    if not isinstance(document, dict) or not 1 < len(document) <= _MOST_PARTS:
+        return False
+    first, *others = (columns(name, part) for name, part in document.items())
+    return role_cells(list(first)) > 1 and set(others) == {first} and not any(map(_is_labels, document))
 
 
 def _columns(document: Any) -> Columns | list[Any]:
@@ -139,7 +170,18 @@ def _flattened(name: str, columns: Columns, prefix: str = "") -> Iterator[tuple[
     for key, values in columns.items():
         advance()
         first = next((value for value in values if value is not None), None)
+        if _is_ranking(first) and all(value is None or _is_ranking(value) for value in values):
+            values = [value and max(value, key=itemgetter("score")) for value in values]
+            first = first[0]
         if isinstance(first, dict) and all(value is None or isinstance(value, dict) for value in values):
             yield from _flattened(name, _from_records([value or {} for value in values]), f"{prefix}{key}.")
         else:
             yield prefix + key, values
+
+
+def _is_ranking(value: Any) -> TypeGuard[list[dict[str, Any]]]:
+    """Classes with their shares of the probability, as a Hugging Face pipeline returns them."""
+    if not isinstance(value, list) or not value:
+        return False
+    scores = [item.get("score") if isinstance(item, dict) and "label" in item else None for item in value]
+    return all(isinstance(score, float | int) for score in scores) and sum(filter(None, scores)) < 1.02

@@ -64,6 +64,21 @@ def read_labels(field: Field, separator: str | None) -> Coded | Sets:
     return _lists(field, cells, separator) if separator or field.first.kind == Kind.SETS else cells
 
 
+def first_of_ranked(field: Field) -> Coded | None:
+    """The first label of each list, if all are equally long: a model's best guesses, in order."""
+    if field.first.kind != Kind.SETS or coded_columns(field) != [field.first.place]:
+        return None
+    cells = field.table.labels(field.first.place)
+    lists = [[] if is_missing(text) else list_items(text) for text in map(tidy, cells.values)]
+    widths = {len(items) for items in lists if items}
+    items = {loose_key(item) for items in lists[:200] for item in items}
+    if len(widths) != 1 or widths == {1} or len(cells.values) < 2 or items <= {"0", "1"}:
+        return None
+    firsts = [next(iter(items), "") for items in lists]
+    places = {label: place for place, label in enumerate(dict.fromkeys(firsts))}
+    return Coded.of(list(places), cells.recode(np.array([places[label] for label in firsts])))
+
+
 def _indicator_columns(field: Field) -> Sets:
     import scipy.sparse
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import chain
@@ -23,6 +23,7 @@ class Gap(Enum):
     PADDING = auto()
     IGNORED = auto()
     HEADER = auto()
+    TOTAL = auto()
 
 
 Label = str | Gap
@@ -46,8 +47,8 @@ class Matching:
     def predicted_labels(self) -> set[str]:
         return _named(chain.from_iterable(self.predicted))
 
-    def replace(self, truth: dict[str, Label], predicted: dict[str, Label]) -> None:
-        def replaced(labels: list[Label], changes: dict[str, Label]) -> list[Label]:
+    def replace(self, truth: Mapping[str, Label], predicted: Mapping[str, Label]) -> None:
+        def replaced(labels: list[Label], changes: Mapping[str, Label]) -> list[Label]:
             return [changes.get(label, label) if isinstance(label, str) else label for label in labels]
 
         if truth:
@@ -61,15 +62,15 @@ def _named(labels: Iterable[Label]) -> set[str]:
 
 
 def match_labels(
-    truth: Sequence[str], predicted: Sequence[Sequence[str]], options: LabelOptions, headers: Iterable[str] = ()
+    truth: Sequence[str], predicted: Sequence[Sequence[str]], options: LabelOptions, strays: Mapping[str, Gap]
 ) -> Matching:
-    """`headers` are header cells that recur among the rows, and so are not labels."""
+    """`strays` are the cells of rows that are no samples."""
 
     def cleaned(values: Sequence[str]) -> list[Label]:
         return [(value if options.exact_labels else tidy(value)) or Gap.MISSING for value in values]
 
     matching = Matching(cleaned(truth), [cleaned(values) for values in predicted])
-    matching.replace(dict.fromkeys(headers, Gap.HEADER), dict.fromkeys(headers, Gap.HEADER))
+    matching.replace(strays, strays)
     mapping = {tidy(old): tidy(new) for old, new in options.mapping}
     if not options.exact_labels:
         _unify_numbers(matching)

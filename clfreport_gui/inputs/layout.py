@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import digits
 
 from clfreport_gui.inputs.cells import is_list, is_missing, is_number, loose_key, numeral
 from clfreport_gui.inputs.headers import hints
@@ -18,12 +19,15 @@ TAIL_ROWS = 12
 _MOST_TITLES = 40
 _MOST_VOTERS = 200
 _RULE = re.compile(r"[-=+:| _]{3,}|```\w*")
+_SERIAL = re.compile(r"[A-Za-z_-]+\d+")
 _ORANGE_ROLES = {"class", "meta", "ignore", "weight", ""}
 _SUMMARY = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|mean|average|avg|overall|accuracy|acc|precision|recall|f1|macro|micro"
-    r"|weighted|correct|incorrect|errors|count|notes?|source"
+    r"|weighted|correct|incorrect|wrong|errors?|count|notes?|source|[tf][pn]|(?:true|false) (?:pos|neg)\w*"
+    r"|sensitivity|specificity|auc|kappa|mcc"
     r"|generated|exported|created|printed|end of|page|gesamt|summe)(?:$|[\s:=(])"
-    r"|合计|总计|平均|准确率|正确率|备注|注[:：]|说明|数据来源|共\s*\d|#|//|[(\[]?\d+ (?:rows?|records?)",
+    r"|[合总小]计|平均|(?:准确|正确|精确|召回|错误)率|(?:总|正确|错误|样本)数"
+    r"|备注|注[:：]|说明|数据来源|共\s*\d|#|//|[(\[]?\d+ (?:rows?|records?)",
     re.IGNORECASE,
 )
 
@@ -98,9 +102,11 @@ def _count_titles(rows: Sequence[Row]) -> int:
     width = usual_width(rows[len(rows) // 2 :])
     filled = max(sum(map(bool, row)) for row in rows[len(rows) // 2 :])
     seen = Counter((place, cell) for row in rows for place, cell in enumerate(row[:_MOST_VOTERS]) if cell)
+    serials = Counter(row[0].rstrip(digits) for row in rows if _SERIAL.fullmatch(row[0]))
 
     def is_sample(row: Row) -> bool:
         known = any(seen[place, cell] > 1 for place, cell in enumerate(row[:_MOST_VOTERS]) if cell)
+        known |= bool(_SERIAL.fullmatch(row[0])) and serials[row[0].rstrip(digits)] > 1
         return (known or all(is_number(cell) for cell in row if cell)) and not _is_rule(row)
 
     def is_indexed(row: Row) -> bool:
@@ -198,6 +204,10 @@ def footer_length(tail: Numbered, layout: Layout, head: Numbered) -> int:
     rows = [[cell.strip() for cell in row[:_MOST_VOTERS]] for row in others.values()]
     anywhere = Counter(cell for row in [*rows, layout.header or []] for cell in row)
     in_column = Counter((place, cell) for row in rows for place, cell in enumerate(row))
+    upper = rows[: max(len(rows) - TAIL_ROWS, len(rows) // 2)]
+    columns = [[row[place] for row in upper if place < len(row)] for place in range(min(layout.width, _MOST_VOTERS))]
+    of_labels = {place for place, column in enumerate(columns) if 2 * len(set(column)) <= len(column)}
+    of_words = {place for place in of_labels if all(cell and not is_number(cell) for cell in columns[place])}
 
     def is_note(row: Row, after_gap: bool) -> bool:
         cells = [(place, cell.strip()) for place, cell in enumerate(row) if cell.strip()]
@@ -215,6 +225,8 @@ def footer_length(tail: Numbered, layout: Layout, head: Numbered) -> int:
             return bool(summary) or after_gap or unlike_column
         complete = len(cells) == layout.width and all(in_column[cell] > 1 for cell in cells[1:])
         numbers = all(is_number(cell) for _, cell in cells[1:])
+        if numbers and place in of_labels and {place for place, _ in cells[1:]} <= of_words:
+            return True  # a word of its own, and figures where the samples have labels
         bare_word = bool(summary and summary.end() >= len(text))
         return bool(summary) and ((bare_word and numbers) or (not complete and (numbers or after_gap or prose)))
 

@@ -1,16 +1,14 @@
 """Reads the columns that have roles, and lines the files up. No label is interpreted yet."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.alignment import align, id_columns, unpaired_notices
-from clfreport_gui.inputs.cells import is_number, tidy
 from clfreport_gui.inputs.columns import Coded
-from clfreport_gui.inputs.label_fields import Sets, as_sets, coded_columns, read_labels
+from clfreport_gui.inputs.label_fields import Sets, as_sets, coded_columns, first_of_ranked, read_labels
 from clfreport_gui.inputs.profile import Column, Kind, profile
 from clfreport_gui.inputs.reading import plain_errors
 from clfreport_gui.inputs.role_guessing import assign_roles
@@ -54,23 +52,6 @@ class Loaded:
             if column.kind in (Kind.WHOLE, Kind.TEXT) and len(column.vocabulary) > 1 and not column.is_unique
         ]
 
-    @cached_property
-    def repeated_headers(self) -> frozenset[str]:
-        """The label columns' headers, if the header recurs as a row, as joining files with `cat` leaves it."""
-        found: set[str] = set()
-        for field, labels in self.labels.items():
-            header = field.first.header
-            if header and isinstance(labels, Coded):
-                matches = np.array([tidy(value) == header for value in labels.values])
-                if matches.any():
-                    row, table = int(np.argmax(labels.recode(matches))), field.table
-                    last = len(table.names) - 1
-                    if not is_number(header) and all(
-                        tidy(table.cell(row, place)) in (table.names[place], "") for place in {0, last}
-                    ):
-                        found.add(header)
-        return frozenset(found)
-
     def rows_in(self, table: Table, rows: Array | None) -> Array | None:
         """The rows of `table` that go with `rows` of the truth's. None means all, in order."""
         join = self.joins[table]
@@ -105,8 +86,21 @@ def load(tables: Sequence[Table], choices: RoleChoices) -> Loaded:
         alignment = align(base, table, keys)
         joins[table], joined_on = alignment.rows, joined_on or alignment.joined_on
         notices += [*alignment.notices, *unpaired_notices(base, table, alignment.rows)]
-    labels = _of_one_type({field: read_labels(field, choices.label_separator) for field in label_fields}, roles)
-    return Loaded(used, roles, labels, joins, joined_on, tuple(notices))
+    labels = {roles.truth: read_labels(roles.truth, choices.label_separator)}
+    ranked = _ranked(roles) if isinstance(labels[roles.truth], Coded) else {}
+    for field in label_fields[1:]:
+        labels[field] = ranked[field] if field in ranked else read_labels(field, choices.label_separator)
+    for field in ranked:
+        text = tr("Column “{column}” ranks several labels for each sample. The first is taken.", column=field.title)
+        notices.append(Notice("ranked-labels", text))
+    # The scores beside a ranking follow its order, not that of the classes.
+    roles = replace(roles, models=tuple(replace(m, scores=None) if m.labels in ranked else m for m in roles.models))
+    return Loaded(used, roles, _of_one_type(labels, roles), joins, joined_on, tuple(notices))
+
+
+def _ranked(roles: Roles) -> dict[Field, Coded]:
+    found = {model.labels: first_of_ranked(model.labels) for model in roles.models if model.labels}
+    return {field: firsts for field, firsts in found.items() if firsts is not None}
 
 
 def _of_one_type(labels: dict[Field, Coded | Sets], roles: Roles) -> dict[Field, Coded | Sets]:

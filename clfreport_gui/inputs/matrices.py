@@ -19,10 +19,12 @@ from clfreport_gui.request import RoleChoices
 NO_PREDICTION = "(no prediction)"
 _MARGIN = re.compile(
     r"(?:row |column |col |grand |class[ .])?(?:totals?|sum|_*all_*|support|recall|precision|f1|error|rate"
-    r"|kappa|(?:user|producer|u|p)'?s?'?[ _]?(?:accuracy|acc\.?)|accuracy|[合总]计|召回率|精确率|准确率)",
+    r"|kappa|(?:user|producer|u|p)'?s?'?[ _]?(?:accuracy|acc\.?)|accuracy|.?[合总小]计|总[数和]|.*(?:精度|率|误差))"
+    r"(?: ?[(（/]?%[)）]?)?",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(r"total|sum|all|计", re.IGNORECASE)
+_TOTAL = re.compile(r"total|sum|all|计|总", re.IGNORECASE)
+_MOST_MARGINS = 6
 _MOST_CLASSES = 5000
 _MOST_TITLES = 12
 
@@ -119,7 +121,8 @@ def _between(file: str, header: Row, body: Numbered, side: int) -> _Found | None
     columns = [p for p in range(side + 1, len(header)) if header[p] and any(_is_amount(row[p]) for _, row in body)]
     down, across = [row[side] for _, row in body], [header[place] for place in columns]
     inner = ([name for name in names if not _MARGIN.fullmatch(name)] for names in (down, across))
-    if len(down) < 2 or len(across) < 2 or not (_shared_labels(down, across) or _shared_labels(*inner)):
+    tries = [(down, across), tuple(inner), *((down[:-cut], across[:-cut]) for cut in (1, 2))]
+    if len(down) < 2 or len(across) < 2 or not any(_shared_labels(*pair) for pair in tries):
         return None
     if all(hints(name).score and name not in down for name in across):  # a few samples, each of another class
         return None
@@ -149,11 +152,27 @@ def _without_margins(names: list[str], others: list[str], amounts: Array) -> int
     start = len(names)
     while start > 2 and _MARGIN.fullmatch(names[start - 1]):
         start -= 1
+    for place in range(max(2, len(names) - _MOST_MARGINS), start):
+        if _is_margin(amounts, place, on_both_axes=names[place] in others):
+            return place
     for place, name in enumerate(names[start:], start):
         adds_up = np.allclose(np.nansum(amounts[:place], axis=0)[:2], amounts[place, :2])
         if name not in others or (_TOTAL.search(name) and adds_up):
             return place
     return len(names)
+
+
+def _is_margin(amounts: Array, place: int, *, on_both_axes: bool) -> bool:
+    """Whether a row, whatever it is called, holds the sums of the classes above it, or their hit rates."""
+    if amounts.shape[1] < place + on_both_axes:
+        return False
+    classes, row = np.nan_to_num(amounts[:place, :place]), amounts[place, :place]
+    sums = classes.sum(axis=0)
+    if on_both_axes:
+        return bool(sums.all() and np.allclose(row, sums) and np.allclose(amounts[:place, place], classes.sum(axis=1)))
+    rates = np.diagonal(classes) / np.maximum(sums, 1)
+    hit_rates = np.allclose(row, 100 * rates, atol=0.51) or (np.allclose(row, rates, atol=0.006) and (row % 1).any())
+    return bool(row.any() and (hit_rates or (np.allclose(row, sums) and sums.sum() > 10)))
 
 
 def _shared_labels(down: list[str], across: list[str]) -> tuple[list[str], list[str]] | None:

@@ -1,16 +1,26 @@
 """Once the truth is known: which columns are predictions, which are scores, and which go together."""
 
+import re
 from collections.abc import Sequence
 
-from clfreport_gui.inputs.families import distributions, is_one_hot, names_classes, paired_indicators, score_families
+from clfreport_gui.inputs.families import (
+    class_key,
+    distributions,
+    is_one_hot,
+    names_classes,
+    paired_indicators,
+    score_families,
+)
 from clfreport_gui.inputs.headers import class_namings
-from clfreport_gui.inputs.profile import BEYOND_CHANCE, Column, Kind, agreement, overlap
+from clfreport_gui.inputs.profile import BEYOND_CHANCE, Column, Kind, agreement, association, overlap
 from clfreport_gui.inputs.roles import Field, ModelRoles
 
 _SHARED = 0.5  # the overlap from which two columns speak of the same classes
 _NOT_MODELS = frozenset(
     {"flag", "fold", "split", "group", "correct", "is", "match", "error", "annotator", "rater", "second", "top", "nd"}
 )
+_ANY_SCORE = frozenset({"score", "scores", "margin", "dist", "得分", "分数"})
+_OF_THE_WINNER = frozenset({"max", "top", "top1", "best", "pos", "positive", "1", "raw", "final", "最高"})
 
 
 def label_candidates(columns: Sequence[Column]) -> list[Column]:
@@ -41,11 +51,33 @@ def find_models(
         in_scores = {column for field in guessed_scores for column in field.columns}
         rest = [column for column in free if column not in in_scores]
         labels = _label_fields(rest, truth, sure_only or chose_scores, has_scores=bool(guessed_scores))
+    if labels and sure_only:  # the file holds a model after all, so its scores are read as they would be alone
+        guessed_scores = _score_fields([c for c in free if all(c not in f.columns for f in labels)], truth, False)
     if scores is None:
-        scores = guessed_scores if labels else guessed_scores or _unnamed_scores(free, truth, sure_only)
+        scores = (
+            _fitting(guessed_scores, labels) if labels else guessed_scores or _unnamed_scores(free, truth, sure_only)
+        )
     elif chose_scores:
         scores = _gathered(scores, truth)
     return _paired(labels, scores)
+
+
+def _fitting(scores: Sequence[Field], labels: Sequence[Field]) -> list[Field]:
+    """Best first. A "quality_score" that has nothing to do with the predictions is a feature."""
+
+    def fit(field: Field) -> int:
+        if not field.is_plain or not _is_qualified(field.first):
+            return 2
+        return any(association(own.first, field.first) > 2 * BEYOND_CHANCE for own in labels)
+
+    return sorted(filter(fit, scores), key=fit, reverse=True)
+
+
+def _is_qualified(column: Column) -> bool:
+    """Whether the header says only that it is the score of something, and that need not be a model."""
+    hints = column.hints
+    rest = set(hints.rest.split())
+    return bool(rest - _OF_THE_WINNER) and hints.words - rest <= _ANY_SCORE and not (hints.model or hints.prediction)
 
 
 def _gathered(scores: Sequence[Field], truth: Field) -> Sequence[Field]:
@@ -92,6 +124,11 @@ def _label_fields(free: Sequence[Column], truth: Field, sure_only: bool, *, has_
 def _set_fit(column: Column, truth: Field) -> float:
     if len(truth.columns) == 1 and truth.first.place not in truth.table.vectors:
         return 1.0 if column.kind == Kind.SETS else overlap(column, truth.first)
+    if column.kind == Kind.TEXT and len(truth.columns) > 1 and truth.first.header:
+        classes = set(map(class_key, _classes(truth)))
+        return float(
+            any(class_key(item) in classes for key in column.vocabulary for item in [key, *re.split("[,;|]", key)])
+        )
     return float(column.kind == Kind.SETS or not column.is_unique)
 
 
@@ -100,7 +137,7 @@ def _unnamed_prediction(
 ) -> list[Column]:
     elsewhere = bool(candidates) and candidates[0].table is not truth.table
     if has_scores and not elsewhere:  # a 0/1 feature beside the scores is no prediction
-        sharing = [c for c in sharing if c.kind == Kind.TEXT or c.hints.truth > 1 or not c.header or c.hints.model]
+        sharing = [c for c in sharing if c.kind == Kind.TEXT or 1 < c.hints.truth < 4 or not c.header or c.hints.model]
     sharing = [column for column in sharing if not column.hints.words & _NOT_MODELS]
     if not sharing and not has_scores:
         # With nothing else on offer, the labels are matched anyway, and the user is told how they differ.
@@ -179,11 +216,16 @@ def _score_fields(free: Sequence[Column], truth: Field, sure_only: bool) -> list
         if (column.kind == Kind.FRACTION and column.hints.is_output)
         or (column.kind == Kind.WHOLE and column.hints.score and not column.hints.rest and len(column.vocabulary) > 2)
     ]
-    if sure_only:
-        singles = [column for column in singles if column.hints.prediction or not column.hints.rest]
+    singles = [c for c in singles if not _is_of_true_class(c) and not (sure_only and _is_qualified(c))]
     fields.sort(key=lambda field: (not field.first.in_unit_range, not field.first.hints.score))
     singles.sort(key=lambda column: not column.in_unit_range)
     return fields + [Field.of(column) for column in singles]
+
+
+def _is_of_true_class(column: Column) -> bool:
+    """Such a score was picked by looking at the truth."""
+    words = column.hints.words
+    return bool(words & {"gold", "gt", "actual", "correct", "真实"} or ("true" in words and words & {"class", "label"}))
 
 
 def _is_elsewhere(field: Field, truth: Field) -> bool:

@@ -15,7 +15,7 @@ from clfreport_gui.inputs.headers import Hints, hints
 from clfreport_gui.inputs.table import Table
 
 BEYOND_CHANCE = 0.2  # the agreement from which a column with no telling header is taken seriously
-_FLAG = re.compile(r"correct|match|error|wrong|^is.?true$|true.?(?:pos|neg)", re.IGNORECASE)
+_FLAG = re.compile(r"correct(?![\W_]?(?:label|class))|match|error|wrong|^is.?true$|true.?(?:pos|neg)", re.IGNORECASE)
 
 
 class Kind(Enum):
@@ -161,6 +161,20 @@ def overlap(first: Column, second: Column) -> float:
         return sum(times for key, times in own.items() if key in other) / max(own.total(), 1)
 
     return (covered(first.vocabulary, second.vocabulary) + covered(second.vocabulary, first.vocabulary)) / 2
+
+
+def association(column: Column, output: Column) -> float:
+    """From 0 to 1: how closely a column goes with predicted labels or, if it has two classes, with a score."""
+    if output.kind != Kind.FRACTION:
+        return agreement(column, output)
+    if column.table is not output.table or len(column.vocabulary) != 2:
+        return 0.0
+    known = np.isfinite(output.numbers)
+    first, scores = np.array(column.keys)[known] == next(iter(column.vocabulary)), output.numbers[known].clip(-1e9, 1e9)
+    if first.all() or not first.any() or np.ptp(scores) == 0:
+        return 0.0
+    apart = scores[first].min() > scores[~first].max() or scores[first].max() < scores[~first].min()
+    return 1.0 if apart else abs(float(np.corrcoef(first, scores)[0, 1]))
 
 
 def agreement(first: Column, second: Column) -> float:

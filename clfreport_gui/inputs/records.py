@@ -19,6 +19,7 @@ SPACES = " "
 DELIMITERS = ("\t", ";", "|", ",", "，", SPACES)  # in a tie, the one less likely inside a cell wins
 _STAND_IN = "\x1f"
 _QUOTED = r'"((?:[^"]++|"")*+)"'
+_BACKSLASHED_QUOTE = re.compile(rb'\\"\w')  # as Spark escapes a quote; doubling it never gives this
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Dialect:
         """With every delimiter as the separator. A stray CR ends its line."""
         if _has_bare_carriage_return(text):
             text = re.sub(rb"\r(?![\r\n])", b"\n", text)
+        if b'\\"' in text and _BACKSLASHED_QUOTE.search(text):
+            text = re.sub(rb'\\(["\\])', lambda found: b'""' if found[1] == b'"' else found[1], text)
         if self.delimiter == SPACES:
             text = text.replace(b"\t", b" ")
             while b"  " in text:
@@ -101,8 +104,9 @@ class Dialect:
         widths = {len(row) for row in rows}
         if len(widths) > 1 or widths == {1}:
             return False
-        familiar = sum(any(cell in known for cell in enumerate(row)) for row in rows)
-        return widths != {width} or len(rows) > 3 or familiar == len(rows)
+        familiar = [any(cell in known for cell in enumerate(row)) for row in rows]
+        inner = familiar[1:-1]  # the first and last lines have the record's own labels
+        return widths != {width} or all(familiar) or (len(inner) > 1 and 2 * sum(inner) >= len(inner))
 
     def quotes_are_plain(self, text: bytes) -> bool:
         """Whether every quote opens or closes a cell within one line, so that any parser reads it alike."""

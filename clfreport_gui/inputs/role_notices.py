@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clfreport_gui.inputs.model_columns import label_candidates
 from clfreport_gui.inputs.profile import Column, Kind, Profile, overlap, profile
-from clfreport_gui.inputs.roles import Roles
+from clfreport_gui.inputs.roles import Field, Roles
 from clfreport_gui.inputs.table import Table
 from clfreport_gui.messages import (
     ColumnsUnclear,
@@ -19,6 +19,7 @@ from clfreport_gui.messages import (
 from clfreport_gui.request import RoleChoices
 
 _PARTS = frozenset({"split", "set", "subset", "partition", "dataset", "phase", "model", "classifier", "数据集", "模型"})
+_RESULTS = frozenset({"result", "results", "response", "classification", "结果"})
 
 
 def role_notices(roles: Roles, choices: RoleChoices, sure_of_file: bool) -> list[Notice]:
@@ -42,12 +43,16 @@ def _doubts(roles: Roles, spare: Profile, choices: RoleChoices, sure_of_file: bo
         return []
     own, other = truth.first.hints, first.field.first.hints
     truth_named = bool(choices.true) or own.truth > 1 or truth.first.header == first.field.first.header != ""
-    prediction_named = bool(choices.pred or choices.score or not first.labels or other.prediction)
+    prediction_named = bool(choices.pred or choices.score or not first.labels)
+    # A "result" could be anyone's, so beside a mere "category" it settles nothing.
+    prediction_named |= other.prediction > (own.truth == 2 and bool(other.words & _RESULTS) and not choices.true)
     prediction_named |= first.field.table is not truth.table
     prediction_named |= truth_named and (other.model or own.truth >= 4 > other.truth > 1)
     if prediction_named:
         rivals = [column for column in label_candidates(spare) if overlap(column, truth.first) > 0.6]
-        if truth_named or not rivals:
+        if truth_named:
+            return [] if choices.true or own.surely_truth else _other_truth(truth, rivals)
+        if not rivals:
             return []
         text = tr("No header says which column is the truth. “{truth}” is taken as it.", truth=truth.title)
         return [Notice("guessed-roles", text, (choose_columns(),))]
@@ -57,6 +62,18 @@ def _doubts(roles: Roles, spare: Profile, choices: RoleChoices, sure_of_file: bo
         other=first.field.title,
     )
     return [Notice("guessed-roles", text, (swap, choose_columns()))]
+
+
+def _other_truth(truth: Field, rivals: Profile) -> list[Notice]:
+    return [
+        Notice(
+            "guessed-roles",
+            tr("“{truth}” is taken as the truth, but “{other}” could be it too.", truth=truth.title, other=rival.name),
+            (Remedy(tr("Use “{label}”", label=rival.name), {"true": rival.name}),),
+        )
+        for rival in rivals
+        if rival.hints.truth > 2 and rival.keys != truth.first.keys
+    ][:1]
 
 
 def _pooled(spare: Profile) -> list[Notice]:

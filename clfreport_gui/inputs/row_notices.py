@@ -9,6 +9,14 @@ from clfreport_gui.inputs.roles import Field
 from clfreport_gui.inputs.table import Table
 from clfreport_gui.messages import Notice, Remedy, UserError, edit_labels, listing, shorten, tr, trn
 
+_KINDS = {
+    Gap.MISSING: "no-truth",
+    Gap.PADDING: "padding",
+    Gap.IGNORED: "ignored",
+    Gap.HEADER: "repeated-header",
+    Gap.TOTAL: "subtotal",
+}
+
 
 class RowNotices:
     """Masks are over the rows of the truth's table."""
@@ -60,9 +68,14 @@ class RowNotices:
                 count,
                 where=where,
             ),
+            Gap.TOTAL: trn(
+                "{count} row is a subtotal and is left out ({where}).",
+                "{count} rows are subtotals and are left out ({where}).",
+                count,
+                where=where,
+            ),
         }
-        kinds = {Gap.MISSING: "no-truth", Gap.PADDING: "padding", Gap.IGNORED: "ignored", Gap.HEADER: "repeated-header"}
-        self._add(kinds[gap], count, texts[gap], *([edit_labels()] if gap is Gap.IGNORED else []))
+        self._add(_KINDS[gap], count, texts[gap], *([edit_labels()] if gap is Gap.IGNORED else []))
 
     def unpredicted(self, mask: Array, model: str | None, left_out: bool) -> None:
         count, where = self._where(mask)

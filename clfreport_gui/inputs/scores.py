@@ -11,12 +11,13 @@ from clfreport_gui.inputs.families import class_key
 from clfreport_gui.inputs.headers import class_namings
 from clfreport_gui.inputs.labels import PADDING, find_label, ordered
 from clfreport_gui.inputs.roles import Field
-from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, listing, quoted, tr, trn
+from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, edit_labels, listing, quoted, tr, trn
 from clfreport_gui.request import LabelOptions
 
 _POSITIVE_WORDS = ("1", "yes", "positive", "pos", "正例", "正", "是", "阳性")
 _LOGIT_WORDS = frozenset({"logit", "logits", "margin", "decision"})
 _ROUNDING = 0.035
+_FEW_ROWS = 20  # among so few, two groups can lie apart by chance
 
 
 def read_scores(field: Field) -> Array:
@@ -101,7 +102,7 @@ def check_scores(field: Field, values: Array, source_rows: Array | None) -> None
     )
 
 
-def _kind(field: Field, values: Array, options: LabelOptions) -> str:
+def kind_of(field: Field, values: Array, options: LabelOptions) -> str:
     if options.score_kind:
         return options.score_kind
     low, high = float(values.min()), float(values.max())
@@ -113,13 +114,18 @@ def _kind(field: Field, values: Array, options: LabelOptions) -> str:
     return "logit" if low < -0.5 and (high > 0 or values.ndim == 2) else "other"
 
 
-def class_scores(field: Field, values: Array, codes: Array, options: LabelOptions, *, multilabel: bool) -> Scores:
-    """`codes` has each column's class, or a negative number for one that is ignored."""
-    kind = _kind(field, values, options)
+def merged_columns(values: Array, codes: Array, kind: str, *, multilabel: bool) -> tuple[Array, tuple[int, ...]]:
+    """One column for each class. `codes` has each column's class, or a negative number for one that is ignored."""
     classes = tuple(dict.fromkeys(code for code in codes.tolist() if code >= 0))
     if len(classes) < len(codes):
         merge = np.maximum if multilabel else np.logaddexp if kind == "logit" else np.add
         values = np.column_stack([merge.reduce(values[:, codes == code], axis=1) for code in classes])
+    return values, classes
+
+
+def class_scores(field: Field, values: Array, codes: Array, options: LabelOptions, *, multilabel: bool) -> Scores:
+    kind = kind_of(field, values, options)
+    values, classes = merged_columns(values, codes, kind, multilabel=multilabel)
     if kind == "confidence":
         kind = "probability"
     if kind == "probability" and not multilabel and np.abs(values.sum(axis=1) - 1).max() > _ROUNDING:
@@ -140,11 +146,18 @@ def single_scores(
     field: Field, values: Array, classes: Sequence[str], predicted: Array | None, options: LabelOptions
 ) -> Scores:
     """One score a row. Its `classes` are left empty unless something shows which class it is for."""
-    kind = _kind(field, values, options)
+    kind = kind_of(field, values, options)
     if kind in ("probability", "confidence") and not (values.min() >= -1e-6 and values.max() <= 1 + 1e-6):
         raise UserError(tr("Column “{column}” has values outside 0 to 1, so it is no probability.", column=field.title))
     if predicted is None and kind == "confidence":
         raise UserError(tr("A confidence tells nothing without the predicted class."), choose_columns())
+    if len(classes) == 1 and predicted is None:
+        text = tr(
+            "The truth has only the class “{label}”, and the scores in “{column}” need a second one to choose from.",
+            label=classes[0],
+            column=field.title,
+        )
+        raise UserError(text, edit_labels(), choose_columns())
     if len(classes) != 2:
         if predicted is None:
             raise UserError(
@@ -161,14 +174,27 @@ def single_scores(
     named = _class_in_header(field, classes)
     if predicted is not None and named is None:
         groups = [values[predicted == code] for code in (0, 1)]
-        both = all(map(len, groups))
-        says_so = bool(field.first.hints.words & {"confidence", "conf", "置信度"})
-        if not options.score_kind and kind == "probability" and values.min() >= 0.5 and (both or says_so):
-            kind = "confidence"
-        if kind == "confidence":
-            return Scores(np.where(predicted == 1, values, 1 - values), (0, 1), kind)
-        named = int(groups[1].mean() >= groups[0].mean()) if both else None
+        unit = 100 if kind == "other" and values.min() >= 0 and 1 < values.max() <= 100 else 1
+        could_be = not options.score_kind and (kind == "probability" or unit == 100)
+        if kind == "confidence" or (could_be and _is_confidence(field, groups, unit)):
+            shares = values / unit
+            return Scores(np.where(predicted == 1, shares, 1 - shares), (0, 1), "confidence")
+        named = int(groups[1].mean() >= groups[0].mean()) if all(map(len, groups)) else None
     return Scores(values, () if named is None else (1 - named, named), kind)
+
+
+def _is_confidence(field: Field, groups: Sequence[Array], unit: int) -> bool:
+    """`groups` are the scores beside each of two predicted classes.
+
+    A threshold tells them apart. For a confidence, it does so only once one group is turned round.
+    """
+    says_so = bool(field.first.hints.words & {"confidence", "conf", "置信度"})
+    lows, highs = ([float(end(group)) / unit for group in groups if len(group)] for end in (np.min, np.max))
+    if len(lows) < 2:
+        return says_so and lows[0] >= 0.5
+    if max(lows) < min(highs):
+        return sum(lows) >= 1 - 1e-6
+    return min(lows) >= 0.5 and (says_so or (unit == 1 and sum(map(len, groups)) < _FEW_ROWS))
 
 
 def _class_in_header(field: Field, classes: Sequence[str]) -> int | None:

@@ -7,8 +7,8 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -60,6 +60,9 @@ class Origin:
     sheets: tuple[str, ...] = ()
     notices: list[Notice] = field(default_factory=list)
     header_in_doubt: bool = False
+
+    def of_sheet(self, name: str) -> Self:
+        return replace(self, reading=replace(self.reading, sheet=name), notices=[])
 
 
 class Table(ABC):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from clfreport_gui.inputs.families import distributions, is_one_hot, paired_indicators
 from clfreport_gui.inputs.headers import truth_in_file_name
 from clfreport_gui.inputs.model_columns import label_candidates
-from clfreport_gui.inputs.profile import BEYOND_CHANCE, Column, Kind, Profile, agreement, overlap, profile
+from clfreport_gui.inputs.profile import BEYOND_CHANCE, Column, Kind, Profile, agreement, association, overlap, profile
 from clfreport_gui.inputs.roles import Field
 
 _MOST_CANDIDATES = 60
@@ -59,6 +59,16 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
     scores = [c for own in (home, *others) for c in own if c.kind in (Kind.FRACTION, Kind.VECTOR)]
     class_words = {word for column in scores for word in column.hints.words}
     namesakes = {c.header for own in others for c in own if c.header and not c.is_unique and len(own) <= 3}
+    outputs = hinted[-_MOST_CANDIDATES:] or [column for column in scores if column.hints.is_output][:3]
+    outputs = outputs if len(home[0].keys) > 20 else []  # among a few rows, anything goes together by chance
+    follows = {c: max((association(c, o) for o in outputs if o is not c), default=0.0) for c in candidates}
+    # A column that the outputs decide entirely may be the prediction itself, so it sets no standard.
+    standard = max((tie for c, tie in follows.items() if c.hints.truth > 1 and BEYOND_CHANCE < tie < 1), default=0.0)
+    closest = max((tie for tie in follows.values() if tie < 1), default=0.0)
+
+    def is_feature(column: Column) -> bool:
+        """Such as gold_member, when the outputs follow another column with a telling header far more closely."""
+        return not column.hints.surely_truth and follows[column] < standard * (0.8 if column.hints.rest else 0.4)
 
     def rating(column: Column) -> float:
         fit = max((_fit(column, other) for other in partners if other is not column), default=0.0)
@@ -66,6 +76,8 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
         return (
             column.hints.truth
             + max(fit, for_scores)
+            + 1.4 * (not hinted and follows[column] == closest > 2 * BEYOND_CHANCE)
+            - 3 * is_feature(column)
             + 4 * (column.header in namesakes)  # a submission's column is named after the outcome
             - 5 * (column.is_unique and not column.hints.truth and (len(column.keys) > 5 or bool(others)))
             - 4 * (column.kind == Kind.FRACTION)
@@ -74,6 +86,11 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
             + (0.01 * column.place / len(home) if (others or hinted) and not column.hints.truth else 0)
         )
 
+    if not others and not any(column.hints.truth > 1 for column in candidates):
+        # So few rows may be labelled that the sample has none of them.
+        blank = [column for column in free if column.kind == Kind.EMPTY and column.hints.truth > 2]
+        if blank and hinted:
+            return Field.of(max(blank, key=lambda column: column.hints.truth))
     best = max(candidates, key=rating, default=None)
     if best is None or best.hints.truth or not best.header or best.header in namesakes:
         return Field.of(best) if best else None

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clfreport_gui.core.predictions import Array
-from clfreport_gui.inputs.profile import Column, Kind
+from clfreport_gui.inputs.profile import Column, Kind, profile
 from clfreport_gui.inputs.roles import Field, Roles, require
 from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, tr
 from clfreport_gui.request import RoleChoices
@@ -26,9 +26,15 @@ def find_weight(
     if weight := next((column for column in free if column.hints.sample_weight), None):
         return replace(roles, weight=Field.of(weight))
     counts = [column for column in free if column.hints.count and column in home and column.kind != Kind.EMPTY]
-    unnamed = None if counts or others else _unnamed_count(home, free)
-    if unnamed and unnamed.header and not unnamed.hints.maybe_count:
-        return _offering_counts(roles, unnamed)
+    unnamed = None if counts or others else _unnamed_count(roles, free)
+    if unnamed and not unnamed.hints.maybe_count and (unnamed.header or unnamed is not home[-1]):
+        text = tr(
+            "Does column “{column}” of {file} say how many samples each row stands for? "
+            "No pair of labels is there twice, so the rows look grouped.",
+            column=unnamed.name,
+            file=unnamed.table.name,
+        )
+        raise UserError(text, _as_counts(unnamed), _one_each())
     counts = counts or list(filter(None, [unnamed]))
     if counts and not others:
         return _with_counts(roles, home, counts[0], [column for column in free if column is not counts[0]])
@@ -39,19 +45,39 @@ def find_weight(
     return roles
 
 
-def _unnamed_count(home: Sequence[Column], free: Sequence[Column]) -> Column | None:
-    """A last column of whole numbers, after pairs of labels that never repeat."""
-    last, spare = home[-1], [column for column in free if not column.is_index]
-    if spare[-1:] != [last] or last.kind != Kind.WHOLE or last.hints.id or len(spare) > 1 + last.hints.maybe_count:
+def _unnamed_count(roles: Roles, free: Sequence[Column]) -> Column | None:
+    """A column of whole numbers, beside pairs of labels that never repeat."""
+    spare, home = [column for column in free if not column.is_index], profile(roles.truth.table)
+    if len(spare) > 3 or len(home[0].keys) < 3 or any(column.hints.id for column in spare):
         return None
-    large = last.numbers.min() >= 0 and last.numbers.max() > (1 if last.hints.maybe_count else len(last.keys))
-    return last if large and len(last.keys) > 2 and _is_grouped(home, last) else None
+    whole = [column for column in reversed(spare) if column.kind == Kind.WHOLE and column.numbers.min() >= 0]
+    for column in sorted(whole, key=lambda column: not column.hints.maybe_count):
+        if column.hints.maybe_count:
+            if column.numbers.max() > 1 and _is_grouped(home, column):
+                return column
+        elif _looks_counted(column, roles.truth.first) and _is_grouped([c for c in home if c not in spare], column):
+            return column
+    return None
+
+
+def _looks_counted(column: Column, truth: Column) -> bool:
+    """With many classes for its rows, no table repeats a pair. Row numbers and serial ids go up by one."""
+    rows = len(column.keys)
+    serial = (np.diff(np.sort(column.numbers)) == 1).all()
+    return bool(column.numbers.max() > rows and not serial and rows > 1.4 * len(truth.vocabulary))
+
+
+def _as_counts(count: Column) -> Remedy:
+    return Remedy(tr("Use as counts"), {"count": count.name})
+
+
+def _one_each() -> Remedy:
+    return Remedy(tr("Count each row once"), {"weight": "", "count": None})
 
 
 def _offering_counts(roles: Roles, count: Column) -> Roles:
     text = tr("Column “{column}” is not used as counts: each row is taken as one sample.", column=count.name)
-    notice = Notice("unused-count", text, (Remedy(tr("Use as counts"), {"count": count.name}),))
-    return replace(roles, notices=(*roles.notices, notice))
+    return replace(roles, notices=(*roles.notices, Notice("unused-count", text, (_as_counts(count),))))
 
 
 def _is_grouped(home: Sequence[Column], count: Column) -> bool:
@@ -61,8 +87,6 @@ def _is_grouped(home: Sequence[Column], count: Column) -> bool:
 
 
 def _with_counts(roles: Roles, home: Sequence[Column], count: Column, rest: Sequence[Column]) -> Roles:
-    as_counts = Remedy(tr("Use as counts"), {"count": count.name})
-    one_each = Remedy(tr("Count each row once"), {"weight": "", "count": None})
     rest = [column for column in rest if not column.is_index]
     per_sample = any(
         column.hints.id or (column.is_unique and len(column.keys) > 20) or column.hints.score for column in rest
@@ -78,13 +102,13 @@ def _with_counts(roles: Roles, home: Sequence[Column], count: Column, rest: Sequ
                 column=count.name,
                 file=count.table.name,
             ),
-            as_counts,
-            one_each,
+            _as_counts(count),
+            _one_each(),
         )
     notices = roles.notices
     if not count.hints.count:
         text = tr("Column “{column}” is taken as the number of samples in each row.", column=count.name)
-        notices += (Notice("counts", text, (one_each,)),)
+        notices += (Notice("counts", text, (_one_each(),)),)
     return replace(roles, weight=Field.of(count), counted=True, notices=notices)
 
 

@@ -140,3 +140,8 @@ def test_groups_are_reports_of_their_own_rows(seed):
     assert {group.name: group.macro_f1 for group in groups} == pytest.approx(expected)
     assert [group.macro_f1 for group in groups] == pytest.approx(sorted(expected.values()))
     assert report_text(chosen, 2) == metrics.classification_report(truth[site == "y"], predicted[site == "y"])
+
+
+def test_zero_division_does_not_make_a_constant_guess_perfect():
+    report = analysed({"y": [0, 1, 1], "pred": [1, 1, 1]}, metrics=("mcc",), zero_division="1").result.report
+    assert report.summary_value("mcc", "f1") == metrics.matthews_corrcoef([0, 1, 1], [1, 1, 1]) == 0

@@ -185,3 +185,16 @@ def test_pickled_arrays_are_never_loaded(tmp_path, refusal):
 def test_standard_input(monkeypatch, report):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(b"true,pred\na,a\nb,a\n"))))
     assert report("-").accuracy == 0.5
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        lambda pairs: [{"y": y, "pred": p} for y, p in pairs],
+        lambda pairs: {"y": [y for y, _ in pairs], "pred": [p for _, p in pairs]},
+    ],
+)
+def test_the_parts_of_a_json_document_are_sheets(write, report, part):
+    path = write(json.dumps({"train": part(["aa", "bb", "bb"]), "test": part(["aa", "ba"])}), "p.json")
+    assert (report(path).accuracy, report(path, "--sheet", "train").accuracy) == (0.5, 1)
+    assert "“test”" in report(path).notices["sheet"]

@@ -10,6 +10,9 @@ CELLS = {("a", "a"): 1, ("b", "b"): 1, ("c", "b"): 1}
         ("k1\ta\nk2\tb\nk3\tc\n", "k3\tb\nk2\tb\nk1\ta\n"),
         ("image,label\n7,a\n8,b\n9,c\n", "file,pred\ntest/9.jpg,b\ntest/8.jpg,b\ntest/7.jpg,a\n"),
         ("doc,part,label\n1,1,a\n1,2,b\n2,1,c\n", "doc,part,pred\n2,1,b\n1,2,b\n1,1,a\n"),
+        ("patient,label\nP1,a\nP2,b\nP3,c\n", "subject,pred\nP3,b\nP2,b\nP1,a\n"),
+        ("index,y\n0,a\n1,b\n2,c\n", "index,pred\n2,b\n0,a\n1,b\n"),
+        ("index,y\n17,a\n4,b\n9,c\n", "index,pred\n0,a\n1,b\n2,b\n"),
         (",y\n17,a\n4,b\n9,c\n", ",pred\n9,b\n17,a\n4,b\n"),
         (",y\n2,a\n0,b\n1,c\n", ",0\n0,a\n1,b\n2,b\n"),
         (
@@ -64,3 +67,9 @@ def test_files_that_each_carry_the_truth_are_models(write, report):
     )
     models = report(first, second).document["models"]
     assert [(model["name"], model["accuracy"]) for model in models] == [("svm - p", 0.5), ("bert - p", 1)]
+
+
+@pytest.mark.parametrize("first", ["y,pred,prob_spam\nspam,spam,.9\nham,ham,.2\n", "y,prob_spam\nspam,.9\nham,.2\n"])
+def test_a_model_keeps_its_scores_when_another_is_added(write, report, first):
+    models = report(write(first, "svm.csv"), write("pred\nham\nham\n", "bert.csv")).document["models"]
+    assert [(model["accuracy"], "scores" in model) for model in models] == [(1, True), (0.5, False)]

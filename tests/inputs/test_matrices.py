@@ -16,6 +16,11 @@ CELLS = {("no", "no"): 50, ("no", "yes"): 3, ("yes", "no"): 20, ("yes", "yes"): 
         (",,Actual,\n,,no,yes\nPredicted,no,50,20\n,yes,3,27\n", True),
         ("          Reference\nPrediction no yes\n       no  50  20\n       yes  3  27\n", True),
         ("Predicted  no  yes  All\nActual\nno  50  3  53\nyes  20  27  47\nAll  70  30  100\n", True),
+        (",no,yes,总数\nno,50,3,53\nyes,20,27,47\n总数,70,30,100\n", False),
+        (",no,yes,Somme\nno,50,3,53\nyes,20,27,47\nSomme,70,30,100\n", False),
+        (",no,yes,制图精度\nno,50,3,94\nyes,20,27,57\n用户精度,71,90,\n", False),
+        (",no,yes,Hit ratio\nno,50,3,94.3\nyes,20,27,57.4\n", False),
+        (",no,yes,Accuracy (%)\nno,50,3,94\nyes,20,27,57\n", False),
         ('{"labels": ["no", "yes"], "confusion_matrix": [[50, 3], [20, 27]]}', False),
     ],
 )

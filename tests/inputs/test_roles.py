@@ -18,6 +18,10 @@ CONTENT = {
     "flag": (TRUTH == PREDICTED).astype(int),
     "feature": RANDOM.integers(0, 2, 80),
     "id": np.arange(80),
+    "three": RANDOM.choice(["food", "fuel", "travel"], 80),
+    "noise": RANDOM.random(80).round(3),
+    "unrelated": np.argsort(np.argsort(PROBABILITY)) % 2,
+    "of_truth": np.where(TRUTH == 1, PROBABILITY, 1 - PROBABILITY),
 }
 
 
@@ -45,6 +49,18 @@ def columns_of(layout):
         ("Actual=truth,Decision Tree=predicted,kNN=other,sex=feature", "Actual", ["Decision Tree", "kNN"]),
         ("y=truth,pred_a=predicted,pred_b=other", "y", ["pred_a", "pred_b"]),
         ("y=truth,prob_svm=probability,prob_forest=confidence", "y", ["prob_svm", "prob_forest"]),
+        ("has_real_estate=feature,target=truth,pred=predicted", "target", ["pred"]),
+        ("gold_member=feature,label=truth,pred=predicted", "label", ["pred"]),
+        ("manual=unrelated,target=truth,prob=probability", "target", ["prob"]),
+        ("gold=truth,label=predicted,prob=probability", "gold", ["label"]),
+        ("label=predicted,correct_label=truth", "correct_label", ["label"]),
+        ("bert_label=predicted,label=truth", "label", ["bert_label"]),
+        ("模型标注=predicted,人工标注=truth", "人工标注", ["模型标注"]),
+        ("模型判定=predicted,人工判定=truth", "人工判定", ["模型判定"]),
+        ("算法分类=predicted,审核结果=truth", "审核结果", ["算法分类"]),
+        ("label=truth,top1=predicted,top1_prob=confidence,top2=other", "label", ["top1"]),
+        ("category=three,is_fraud=truth,score=probability", "is_fraud", ["score"]),
+        ("y=truth,.fitted=probability,.hat=confidence", "y", [".fitted"]),
     ],
 )
 def test_roles_come_from_headers_and_content(layout, truth, models):
@@ -52,6 +68,32 @@ def test_roles_come_from_headers_and_content(layout, truth, models):
     assert analysis.dataset.loaded.roles.truth.title == truth
     assert [result.name for result in analysis.results] == models
     assert analysis.result.report.overall["accuracy"] == np.mean(TRUTH == PREDICTED)
+
+
+@pytest.mark.parametrize("layout", ["human=truth,label=other,pred=predicted", "category=truth,result=predicted"])
+def test_a_close_call_gets_a_notice(layout):
+    assert [notice.kind for notice in analysed(columns_of(layout)).notices] == ["guessed-roles"]
+
+
+@pytest.mark.parametrize(
+    ("layout", "scores"),
+    [
+        ("quality_score=noise,y_prob=probability", "y_prob"),
+        ("credit_score=noise", None),
+        ("credit_score=noise,risk_score=probability", "risk_score"),
+        ("prob_true_class=of_truth", None),
+    ],
+)
+def test_scores_have_to_be_the_models(layout, scores):
+    (model,) = analysed(columns_of(f"y=truth,pred=predicted,{layout}")).dataset.loaded.roles.models
+    assert (model.scores and model.scores.title) == scores
+
+
+@pytest.mark.parametrize("place", [19_995, 7_777])
+def test_a_truth_that_is_filled_in_for_a_few_rows(write, report, place):
+    rows = ["x,,x"] * 20_000
+    rows[place : place + 2] = "y,x,x", "y,y,x"
+    assert report(write("\n".join(["kind,label,pred", *rows, ""]))).cells == {("x", "x"): 1, ("y", "x"): 1}
 
 
 def test_position_decides_last_with_a_notice():
@@ -79,9 +121,34 @@ def test_columns_are_chosen_by_name_or_position(write, report, refusal):
     assert "“a”, “b”, “c”" in refusal(path, "--true", "d")
 
 
-@pytest.mark.parametrize("name", ["count", "n", "Freq", "count(1)", "0", "pixels"])
+@pytest.mark.parametrize("name", ["count", "n", "Freq", "count(1)", "0", "pixels", "Count of id", "样本数量", "len"])
 def test_grouped_rows_are_counts(write, report, name):
     assert report(write(f"label,prediction,{name}\na,a,40\na,b,10\nb,b,50\n")).rows == 100
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["y,pred,total,pct\na,a,40,.4\na,b,10,.1\nb,b,50,.5\n", "total,y,pred\n40,a,a\n10,a,b\n50,b,b\n"],
+)
+def test_counts_need_not_come_last(write, report, text):
+    assert report(write(text)).rows == 100
+
+
+@pytest.mark.parametrize("text", ["y,pred,Anzahl\na,a,40\na,b,10\nb,b,50\n", " 40 a a\n 10 a b\n 50 b b\n"])
+def test_what_may_be_counts_is_asked_about(write, refusal, text):
+    assert "how many samples" in refusal(write(text))
+
+
+def test_thousands_of_counted_pairs(write, report):
+    rows = [f"{true},{predicted},2" for true in range(60) for predicted in range(60)]
+    assert report(write("\n".join(["y,pred,count", *rows, ""]))).rows == 7200
+
+
+def test_subtotals_are_no_class_but_a_class_can_be_called_total(write, report):
+    pivot = report(write("y,pred,count\na,a,4\na,b,1\na Total,,5\nb,b,5\nb 汇总,,5\nc,c,1\n"))
+    assert (pivot.labels, pivot.rows, list(pivot.notices)) == (["a", "b", "c"], 11, ["subtotal"])
+    assert report(write("y,pred\na,a\na,b\n小计,2\nb,b\nb,b\n")).labels == ["a", "b"]
+    assert report(write("y,pred\ndate,date\ntotal,date\ndate,date\n")).labels == ["date", "total"]
 
 
 @pytest.mark.parametrize("row", ['a,a,"1,240"', "a,a,1 240", "a;a;1 240,0"])

@@ -1,6 +1,9 @@
 import json
 
+import numpy as np
 import pytest
+from helpers import csv_text
+from sklearn.metrics import roc_auc_score
 
 
 @pytest.mark.parametrize(
@@ -67,3 +70,44 @@ def test_rows_absent_from_a_file_of_scores_are_misses_at_every_threshold(write, 
     files = write("id,label\n1,1\n2,0\n3,1\n", "gold.csv"), write("id,score\n2,0.4\n1,0.8\n", "run.csv")
     assert report(*files).cells == {("1", "1"): 1, ("0", "0"): 1, ("1", None): 1}
     assert report(*files, "--threshold", "0.3").cells == {("1", "1"): 1, ("0", "1"): 1, ("1", None): 1}
+
+
+@pytest.mark.parametrize(("threshold", "unit"), [(0.5, 100), (0.3, 1), (0.8, 1)])
+def test_a_confidence_in_percent_or_beside_another_threshold(write, report, threshold, unit):
+    random = np.random.default_rng(0)
+    chance = random.random(200).round(3)
+    truth, predicted = (random.random(200) < chance).astype(int), (chance >= threshold).astype(int)
+    confidence = (unit * np.where(predicted, chance, 1 - chance)).round(3)
+    found = report(write(csv_text({"y": truth, "pred": predicted, "score": confidence})))
+    assert found.scores["roc_auc"] == pytest.approx(roc_auc_score(truth, chance), abs=1e-3)
+
+
+def test_high_probabilities_are_no_confidence(write, report):
+    chance = np.linspace(0.55, 0.99, 40).round(3)
+    labels = (chance > 0.8).astype(int)
+    assert report(write(csv_text({"y": labels, "pred": labels, "prob": chance}))).scores["roc_auc"] == 1
+
+
+def test_ignoring_a_class_does_not_turn_its_wins_into_hits(write, report, refusal):
+    found = report(write("y,p_a,p_b,p_c\na,.3,.1,.6\na,.8,.1,.1\nb,.1,.8,.1\nc,.1,.1,.8\n"), "--ignore", "c")
+    assert found.cells == {("a", None): 1, ("a", "a"): 1, ("b", "b"): 1}
+    assert "only the class “a”" in refusal(write("y,score\na,.1\nb,.8\n"), "--ignore", "b")
+
+
+def test_a_text_column_beside_multilabel_scores_is_no_prediction(write, report):
+    rows = "en,1,0,.9,.2\nzh,1,1,.8,.7\nen,0,0,.1,.3\nzh,0,1,.2,.9\nen,1,0,.6,.1\n"
+    found = report(write("lang,true_art,true_law,prob_art,prob_law\n" + rows))
+    assert (found.labels, found.accuracy) == (["art", "law"], 1)
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        lambda ranked: {"labels": ranked, "scores": [0.7, 0.3]},
+        lambda ranked: {"prediction": [{"label": ranked[1], "score": 0.3}, {"label": ranked[0], "score": 0.7}]},
+    ],
+)
+def test_of_ranked_labels_the_first_is_the_prediction(write, report, output):
+    rows = [("a", ["a", "b"]), ("b", ["b", "a"]), ("b", ["a", "b"])]
+    found = report(write(json.dumps([{"true_label": true, **output(ranked)} for true, ranked in rows]), "p.json"))
+    assert found.cells == {("a", "a"): 1, ("b", "b"): 1, ("b", "a"): 1}

@@ -130,3 +130,16 @@ def test_every_row_keeps_its_line_across_blocks(monkeypatch):
     lines = 2 + np.cumsum([0, *(1 + note.count("\n") for note in notes)])
     np.testing.assert_array_equal(table.lines(rows), lines[rows])
     assert table.take(rows, [0])[0].to_pylist() == notes[rows].tolist()
+
+
+@pytest.mark.parametrize("footer", ["TP,3\nFP,0\nFN,3\nTN,3", "正确数,6\n错误数,3", "Treffer,6"])
+def test_tallies_under_the_rows_are_no_classes(write, report, footer):
+    found = report(write("y,pred\n" + "a,a\na,b\nb,b\n" * 3 + footer + "\n"))
+    assert (found.labels, found.rows) == (["a", "b"], 9)
+
+
+@pytest.mark.parametrize(
+    "cell", ['"Dear all, hi, hello\none, two, three\nfour, five, six\nso, long, then"', r'"say \"no, thanks\", then"']
+)
+def test_quoted_text_stays_in_its_cell(write, report, cell):
+    assert report(write("y,pred,text\n" + "a,a,x\nb,b,y\n" * 12 + f"a,b,{cell}\n")).rows == 25

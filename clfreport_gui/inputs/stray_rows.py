@@ -1,0 +1,52 @@
+"""Rows in the middle of a table that are no samples: its header again, or a subtotal."""
+
+import re
+
+import numpy as np
+
+from clfreport_gui.inputs.cells import is_number, tidy
+from clfreport_gui.inputs.columns import Coded
+from clfreport_gui.inputs.labels import Gap
+from clfreport_gui.inputs.loading import Loaded
+
+_TOTAL = re.compile(r"(?:.+ )?(?:sub-?)?totals?:?|.*(?:[小合总]计|汇总)[:：]?", re.IGNORECASE)
+
+
+def stray_cells(loaded: Loaded) -> dict[str, Gap]:
+    """The texts in the label columns that only such rows have."""
+    return dict.fromkeys(_repeated_headers(loaded), Gap.HEADER) | dict.fromkeys(_subtotals(loaded), Gap.TOTAL)
+
+
+def _repeated_headers(loaded: Loaded) -> set[str]:
+    """As joining files with `cat` leaves them."""
+    found: set[str] = set()
+    for field, labels in loaded.labels.items():
+        header = field.first.header
+        if header and isinstance(labels, Coded):
+            matches = np.array([tidy(value) == header for value in labels.values])
+            if matches.any():
+                row, table = int(np.argmax(labels.recode(matches))), field.table
+                last = len(table.names) - 1
+                if not is_number(header) and all(
+                    tidy(table.cell(row, place)) in (table.names[place], "") for place in {0, last}
+                ):
+                    found.add(header)
+    return found
+
+
+def _subtotals(loaded: Loaded) -> set[str]:
+    """A class can be called "total" too, but then its rows have labels as predictions."""
+    truth, field = loaded.labels[loaded.roles.truth], loaded.roles.models[0].labels
+    predicted = loaded.labels[field] if field and field.table is loaded.roles.truth.table else None
+    if not isinstance(truth, Coded) or not isinstance(predicted, Coded):
+        return set()
+    totals = np.array([_TOTAL.fullmatch(value.strip()) is not None for value in truth.values])
+    if not totals.any():
+        return set()
+    rows, codes = truth.recode(totals), predicted.recode()
+    beside = {tidy(predicted.values[code]) for code in np.unique(codes[rows])} - {""}
+    if not all(map(is_number, beside)):
+        return set()
+    elsewhere = {tidy(predicted.values[code]) for code in np.flatnonzero(np.bincount(codes[~rows])).tolist()}
+    sums = beside - elsewhere - set(map(tidy, truth.values))
+    return sums | {tidy(value) for value, is_total in zip(truth.values, totals, strict=True) if is_total}
