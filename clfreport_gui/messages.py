@@ -31,6 +31,10 @@ def set_language(locale: str) -> str:
     return "zh_CN"
 
 
+def language() -> str:
+    return _catalogue.info().get("language", "en")
+
+
 @contextmanager
 def untranslated() -> Iterator[None]:
     """For text that programs read. It holds in this thread alone."""

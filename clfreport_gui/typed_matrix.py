@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -25,12 +26,13 @@ class TypedMatrix:
         cells = [(row, column, count) for row, counts in enumerate(self.counts) for column, count in enumerate(counts)]
         csv.writer(text).writerows([("true", "predicted", "count"), *cells])
         source = Source(tr("Typed matrix"), None, text.getvalue().encode(), ReadOptions(header=True), opening=self)
+        positive = typed_in(before) and before.labelling.positive
         return before.opening((source,)).changed(
             true="true",
             pred=("predicted",),
             count="count",
             target_names=self.names,
-            positive="0" if len(self.names) == 2 else None,
+            positive=(positive or "0") if len(self.names) == 2 else None,
             zero_division=before.report.zero_division,
         )
 
@@ -42,12 +44,21 @@ class TypedMatrix:
     def with_name(self, place: int, name: str) -> Self:
         return type(self)((*self.names[:place], name, *self.names[place + 1 :]), self.counts)
 
-    def with_count(self, row: int, column: int, count: int) -> Self:
-        counts = [list(counts) for counts in self.counts]
-        counts[row][column] = count
-        return type(self)(self.names, tuple(map(tuple, counts)))
+    def with_block(self, row: int, column: int, block: Sequence[Sequence[int]]) -> Self:
+        """With these counts from the given cell on. The matrix grows to hold them."""
+        size = max(len(self.names), row + len(block), column + max(map(len, block)))
+        matrix = self.resized(size)
+        counts = [list(counts) for counts in matrix.counts]
+        for place, values in enumerate(block, row):
+            counts[place][column : column + len(values)] = values
+        return type(self)(matrix.names, tuple(map(tuple, counts)))
 
 
 def typed_in(request: Request) -> TypedMatrix | None:
-    opening = request.sources[0].opening if len(request.sources) == 1 else None
-    return opening if isinstance(opening, TypedMatrix) else None
+    """The matrix as the report has it, after any swap and renaming."""
+    typed = request.sources[0].opening if len(request.sources) == 1 else None
+    if not isinstance(typed, TypedMatrix):
+        return None
+    renamed = dict(request.report.names)
+    names = tuple(renamed.get(str(place), name) for place, name in enumerate(typed.names))
+    return TypedMatrix(names, tuple(zip(*typed.counts, strict=True)) if request.roles.swap else typed.counts)

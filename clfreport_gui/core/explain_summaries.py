@@ -22,6 +22,8 @@ def explain_summary(words: Wording, key: str, column: str) -> Explanation | None
     metric, value = METRICS[column], report.summary_value(key, column)
     assert value is not None
     title, sentence, notes = tr(summary.title), tr(summary.description), []
+    if key == "accuracy" and report.multilabel:
+        title = tr("Exact match")
     if column == "support" and key in report.overall:
         return Explanation(
             tr(metric.title), tr("This number is about all {samples}.", samples=words.samples(value)), [], [], value
@@ -97,6 +99,7 @@ def _overall_steps(words: Wording, key: str, value: float) -> tuple[str | None, 
     counts, margins, name = report.counts, Margins.of(report.counts.outcomes), tr(SUMMARIES[key].title)
     total, result = words.amount(counts.total), words.ratio(value)
     if key == "accuracy":
+        name = tr("Exact match") if report.multilabel else name
         sentence = trn(
             "Of the {samples}, {part} was predicted exactly right.",
             "Of the {samples}, {part} were predicted exactly right.",

@@ -10,7 +10,7 @@ from clfreport_gui.inputs.cells import tidy
 from clfreport_gui.inputs.labels import find_label, ordered
 from clfreport_gui.inputs.profile import profile
 from clfreport_gui.inputs.roles import require
-from clfreport_gui.messages import UserError, quoted, tr
+from clfreport_gui.messages import Remedy, UserError, quoted, tr
 
 BLANK = "(blank)"
 
@@ -45,6 +45,7 @@ def rows_of_group(dataset: Dataset, grouping: Grouping, name: str) -> Prediction
                 column=grouping.column,
                 name=name,
                 names=quoted((name for name in grouping.names if name != BLANK), 12),
-            )
+            ),
+            Remedy(tr("Show all groups"), {"group": None}),
         )
     return dataset.predictions.subset(keep)

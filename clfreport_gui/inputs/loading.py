@@ -46,11 +46,11 @@ class Loaded:
     @property
     def groupable(self) -> list[str]:
         """The columns that could split the rows into groups."""
-        return [
-            reference(Field.of(column), self.tables)
-            for column in self.spare_columns
-            if column.kind in (Kind.WHOLE, Kind.TEXT) and len(column.vocabulary) > 1 and not column.is_unique
-        ]
+        first_of: dict[tuple[str, frozenset[str]], Column] = {}  # each model's file may have the same one
+        for column in self.spare_columns:
+            if column.kind in (Kind.WHOLE, Kind.TEXT) and len(column.vocabulary) > 1 and not column.is_unique:
+                first_of.setdefault((column.name, frozenset(column.vocabulary)), column)
+        return [reference(Field.of(column), self.tables) for column in first_of.values()]
 
     def rows_in(self, table: Table, rows: Array | None) -> Array | None:
         """The rows of `table` that go with `rows` of the truth's. None means all, in order."""

@@ -237,7 +237,7 @@ def _as_table(table: Table, found: _Found, choices: RoleChoices) -> Table:
             filled[place, across.index(down[place])] = True
     rows, columns = np.nonzero(filled)
     sides = [from_texts(names).take(from_numpy(places)) for names, places in ((down, rows), (across, columns))]
-    notices = [notice for notice in table.origin.notices if notice.kind == "sheet"]
+    notices = [notice for notice in table.notices() if notice.kind == "sheet"]
     if found.truth_across is None and not choices.swap:
         text = tr(
             "{file} is read as a confusion matrix with the true classes in its rows "
@@ -246,7 +246,7 @@ def _as_table(table: Table, found: _Found, choices: RoleChoices) -> Table:
         )
         notices.append(Notice("matrix", text, (Remedy(tr("Swap"), {"swap": True}),)))
     return MemoryTable(
-        replace(table.origin, notices=notices),
+        replace(table.origin, notices=[lambda: notices]),
         ["true", "predicted", "count" if whole else "sample_weight"],
         [*(sides[::-1] if found.truth_across else sides), from_numpy(amounts[filled])],
         np.array(found.lines)[rows],

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -114,14 +115,19 @@ def column_from_array(array: Array) -> Any:
     return from_values(array.tolist())
 
 
+def _flattened(file: str, shape: tuple[int, ...]) -> list[Notice]:
+    return [
+        Notice("flattened", tr("Each element of the {shape} array in {file} is one sample.", shape=shape, file=file))
+    ]
+
+
 def table_from_array(origin: Origin, array: Array, paired: bool) -> MemoryTable:
     """Beside another file, a matrix holds scores or indicators. Alone, its columns have the roles."""
     array = array.ravel() if array.ndim == 0 or sum(size > 1 for size in array.shape) <= 1 else array.squeeze()
     start = array[:1000]
     whole = start.dtype.kind not in "biuf" or (start.max(initial=0) > 1 and (start == start.round()).all())
     if paired and (array.ndim > 2 or (whole and array.ndim == 2 and array.shape[1] > 2)) and start.dtype.kind != "f":
-        text = tr("Each element of the {shape} array in {file} is one sample.", shape=array.shape, file=origin.name)
-        origin.notices.append(Notice("flattened", text))
+        origin.notices.append(partial(_flattened, origin.name, array.shape))
         array = array.ravel()
     if array.ndim > 2:
         raise UserError(
@@ -168,7 +174,9 @@ def table_from_rows(origin: Origin, rows: Sequence[Sequence[Any]], options: Read
     layout = find_layout(head, options)
     body = numbered[layout.first_row :]
     footers = footer_length(texts(body[-TAIL_ROWS:]), layout, head)
-    origin.notices += left_out(origin.name, layout.titles, [line for line, _ in body[len(body) - footers :]])
+    origin.notices.append(
+        partial(left_out, origin.name, layout.titles, [line for line, _ in body[len(body) - footers :]])
+    )
     body = body[: len(body) - footers]
     origin.reading = replace(origin.reading, skip_lines=layout.skip_lines, header=layout.header is not None)
     origin.header_in_doubt = layout.in_doubt

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from clfreport_gui.inputs.matrices import counted_pairs
 from clfreport_gui.inputs.role_guessing import assign_roles
@@ -32,11 +33,13 @@ def choose_sheet(origin: Origin, wanted: str | None, offered: Sequence[str], rea
     if best is None:
         raise NoRows(origin.name)
     table = best[1]
-    text = tr(
-        "{file} has several sheets; “{sheet}” is the one read.", file=origin.name, sheet=table.origin.reading.sheet
-    )
-    table.origin.notices.append(Notice("sheet", text, (Remedy(tr("Choose sheet…"), opens="reading"),)))
+    table.origin.notices.append(partial(_chosen_among_several, origin.name, table.origin.reading.sheet))
     return table
+
+
+def _chosen_among_several(file: str, sheet: str | None) -> list[Notice]:
+    text = tr("{file} has several sheets; “{sheet}” is the one read.", file=file, sheet=sheet)
+    return [Notice("sheet", text, (Remedy(tr("Choose sheet…"), opens="reading"),))]
 
 
 def _turn(name: str) -> int:

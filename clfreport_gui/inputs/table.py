@@ -58,7 +58,8 @@ class Origin:
     format: str
     reading: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()
-    notices: list[Notice] = field(default_factory=list)
+    # Worded when asked for, because a table outlasts a change of language.
+    notices: list[Callable[[], list[Notice]]] = field(default_factory=list)
     header_in_doubt: bool = False
 
     def of_sheet(self, name: str) -> Self:
@@ -97,7 +98,7 @@ class Table(ABC):
         """Each block in turn, with the share of the table that ends with it."""
 
     def notices(self) -> list[Notice]:
-        return self.origin.notices
+        return [notice for worded in self.origin.notices for notice in worded()]
 
     def grids(self, most_rows: int) -> Iterator[Sequence[tuple[int, Sequence[str]]]]:
         """Ways to see a small table as bare cells with their lines: titles, header and footers too."""

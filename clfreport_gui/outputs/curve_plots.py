@@ -133,7 +133,10 @@ def _decorate(axes: Axes, key: str, entries: Entries, palette: Palette) -> None:
         [line for line, _ in entries],
         ["-"] * len(entries),
         loc=corner,
-        frameon=False,
+        facecolor=palette.paper,
+        edgecolor="none",
+        framealpha=0.8,
+        borderpad=0.2,
         fontsize=_SMALL,
         labelspacing=0.2,
     )

@@ -21,6 +21,10 @@ from clfreport_gui.pipeline.naming import Naming, name_classes
 from clfreport_gui.pipeline.opening import load_request
 from clfreport_gui.request import ReportOptions, Request
 
+# The window shows only the first few notices, so those that call every number into doubt lead.
+_DOUBTS = frozenset({"guessed-roles", "matrix", "shifted-labels", "look-alike-labels", "joined-labels", "pooled-rows"})
+_ROUTINE = frozenset({"skipped-lines", "repeated-header", "subtotal", "sheet", "flattened", "derived-predictions"})
+
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
@@ -81,6 +85,7 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
     notices = [notice for notice in notices if not (grouping and notice.kind == "pooled-rows")]
     if options.intervals and (reason := why_none(result.report.counts)):
         notices.append(Notice("no-intervals", reason))
+    notices.sort(key=lambda notice: (notice.kind not in _DOUBTS, notice.kind in _ROUTINE))
     matrix = cache(build_matrix, result.report, view.order, result.positive)
     return Analysis(request, dataset, results, result, matrix, comparison, groups, notices)
 

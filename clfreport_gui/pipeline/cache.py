@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import Any, ParamSpec, TypeVar
 
+from clfreport_gui.messages import language
+
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
@@ -22,8 +24,16 @@ class Cache:
         value: _T = self._values[key]
         return value
 
+    def worded(self, stage: Callable[..., _T], /, *args: Hashable) -> _T:
+        """For a stage that writes notices. It, and all that follows from it, is redone in another language."""
+        return self(_in_language, language(), stage, *args)
+
     def begin(self) -> None:
         self._used.clear()
 
     def forget_unused(self) -> None:
         self._values = {key: self._values[key] for key in self._used}
+
+
+def _in_language(code: str, stage: Callable[..., _T], *args: Hashable) -> _T:
+    return stage(*args)

@@ -13,7 +13,7 @@ from clfreport_gui.outputs.delimited import delimited, sheet_csv
 from clfreport_gui.outputs.files import write_file
 from clfreport_gui.outputs.json_report import report_json
 from clfreport_gui.outputs.report_sheets import combined_report_sheet, report_sheet
-from clfreport_gui.outputs.sheet import Heading, Sheet
+from clfreport_gui.outputs.sheet import Cell, Heading, Sheet
 from clfreport_gui.outputs.text import printable, report_text, sheet_text
 from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.pipeline.export_formats import IMAGES, Export
@@ -25,7 +25,8 @@ _MOST_CLASSES_ON_A_PAGE = 40
 
 def export(analysis: Analysis, what: Export, path: Path, other_input: Path | None = None) -> None:
     pieces = render(analysis, what)
-    if what.format == "text" and (analysis.request.scope.threshold, analysis.request.scope.group) != (None, None):
+    scope = analysis.request.scope
+    if (what.subject, what.format) == ("report", "text") and (scope.threshold, scope.group) != (None, None):
         # On a terminal the notices say this, but a file travels alone.
         pieces = [*pieces, "".join(f"\n{sentence}\n" for sentence in scope_sentences(analysis)).encode()]
     save(analysis, pieces, path, other_input, is_csv=what.format == "csv")
@@ -64,7 +65,7 @@ def _text(analysis: Analysis, what: Export) -> str:
         groups = None if analysis.groups is None else (analysis.request.scope.group_by or "", analysis.groups)
         return report_json(analysis.results, analysis.notices, analysis.comparison, groups)
     if what.format == "csv":
-        return sheet_csv(combined_report_sheet(analysis.results) if whole else _one_table(analysis, what))
+        return sheet_csv(_one_table(analysis, what))
     if what.format == "html":
         return _page(analysis, what)
     if what.format == "text" and whole:
@@ -78,17 +79,27 @@ def _text(analysis: Analysis, what: Export) -> str:
 
 
 def _one_table(analysis: Analysis, what: Export) -> Sheet:
+    """CSV has no place for notes, so the threshold and the group become columns."""
     with untranslated():
-        sheet = sheets_of(analysis, what)[what.subject == "comparison"]
-    threshold = analysis.result.evaluation.threshold
-    if threshold is None or what.subject not in ("matrix", "confusions", "groups"):
-        return sheet
+        whole = what.subject == "report"
+        sheet = (
+            combined_report_sheet(analysis.results)
+            if whole
+            else sheets_of(analysis, what)[what.subject == "comparison"]
+        )
+    scope: dict[str, Cell] = {}
+    if what.subject in ("matrix", "confusions", "groups"):
+        scope["threshold"] = analysis.result.evaluation.threshold
+    elif what.subject == "comparison":
+        scope["threshold"] = analysis.request.scope.threshold
+    if what.subject != "groups":
+        scope["group"] = analysis.request.scope.group
+    scope = {key: value for key, value in scope.items() if value is not None}
     if what.subject == "matrix":  # in the corner, so that the file still opens as a matrix
-        corner = replace(sheet.headings[0], key=f"{sheet.headings[0].key} (threshold {threshold})")
-        return replace(sheet, headings=[corner, *sheet.headings[1:]])
-    return replace(
-        sheet, headings=[*sheet.headings, Heading("threshold", "")], rows=[[*row, threshold] for row in sheet.rows]
-    )
+        corner = sheet.headings[0].key + "".join(f" ({key} {value})" for key, value in scope.items())
+        return replace(sheet, headings=[replace(sheet.headings[0], key=corner), *sheet.headings[1:]])
+    headings = [*sheet.headings, *(Heading(key, "") for key in scope)]
+    return replace(sheet, headings=headings, rows=[[*row, *scope.values()] for row in sheet.rows])
 
 
 def _beside_report(analysis: Analysis, *more: str) -> list[Sheet]:

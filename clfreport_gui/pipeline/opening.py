@@ -31,14 +31,14 @@ def _as_rows(tables: list[Table], request: Request, cache: Cache) -> tuple[Table
     if len(tables) > 1:
         return tuple(tables)
     with plain_errors(tables[0].name):
-        pairs = cache(counted_pairs, tables[0], request.roles)
+        pairs = cache.worded(counted_pairs, tables[0], request.roles)
     return (tables[0] if pairs is None else pairs,)
 
 
 def load_request(request: Request, cache: Cache) -> Loaded:
     tables = _open(request.sources, cache)
     try:
-        return cache(load, _as_rows(tables, request, cache), request.roles)
+        return cache.worded(load, _as_rows(tables, request, cache), request.roles)
     except UnequalLengths as error:
         # A first line that could as well be a header as a label is settled by the other file's length.
         shorter, longer = sorted(error.tables, key=len)

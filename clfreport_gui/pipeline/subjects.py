@@ -13,7 +13,7 @@ from clfreport_gui.outputs.palette import LIGHT
 from clfreport_gui.outputs.sheet import Sheet
 from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.pipeline.export_formats import MOST_PIXELS, Export
-from clfreport_gui.pipeline.methods import scope_sentences
+from clfreport_gui.pipeline.methods import caveats, comparison_sentences, decision_sentences, scope_sentences
 from clfreport_gui.request import CELL_TITLES
 
 DRAWN_POINTS = 2000
@@ -24,7 +24,10 @@ def sheets_of(analysis: Analysis, what: Export) -> list[Sheet]:
     result, matrix, sheets = analysis.result, analysis.matrix, []
     if what.subject == "report":
         for result in analysis.results:
-            sheet = replace(report_sheets.report_sheet(result), notes=scope_sentences(analysis, result))
+            notes = scope_sentences(analysis, result) + caveats(analysis, result) * (
+                what.format in ("markdown", "latex")
+            )
+            sheet = replace(report_sheets.report_sheet(result), notes=notes)
             sheets.append(replace(sheet, title=result.name) if analysis.comparison else sheet)
         return sheets
     if what.subject == "matrix":
@@ -32,10 +35,12 @@ def sheets_of(analysis: Analysis, what: Export) -> list[Sheet]:
     elif what.subject == "confusions":
         sheets = [report_sheets.confusions_sheet(matrix, report_sheets.ranked_confusions(matrix))]
     elif what.subject == "groups" and analysis.groups:
-        sheets = [report_sheets.groups_sheet(analysis.request.scope.group_by or "", analysis.groups)]
+        sheet = report_sheets.groups_sheet(analysis.request.scope.group_by or "", analysis.groups)
+        return [replace(sheet, notes=decision_sentences(result))]
     elif what.subject == "comparison" and (comparison := analysis.comparison):
+        models = comparison_sheets.models_sheet(comparison)
         return [
-            comparison_sheets.models_sheet(comparison),
+            replace(models, notes=[*models.notes, *comparison_sentences(analysis)]),
             comparison_sheets.differences_sheet(comparison),
             comparison_sheets.class_differences_sheet(comparison, result.report.all_names),
         ]

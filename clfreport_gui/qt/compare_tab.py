@@ -12,6 +12,7 @@ from clfreport_gui.messages import tr
 from clfreport_gui.outputs import comparison_sheets as sheets
 from clfreport_gui.outputs.sheet import Sheet
 from clfreport_gui.pipeline.analysis import Analysis
+from clfreport_gui.pipeline.methods import comparison_sentences
 from clfreport_gui.pipeline.subjects import curve_class, curves_of, rival
 from clfreport_gui.qt.curves_view import CurvesView
 from clfreport_gui.qt.heatmap_view import HeatmapView
@@ -40,7 +41,7 @@ def _work_out(analysis: Analysis) -> _Contents:
     return _Contents(
         difference,
         sheets.verdict(difference, len(analysis.results) > 2),
-        " ".join([sheets.scope_note(), *sheets.small_class_notes(comparison)]),
+        " ".join([*comparison_sentences(analysis), sheets.scope_note(), *sheets.small_class_notes(comparison)]),
         sheets.models_sheet(comparison),
         sheets.differences_sheet(comparison).without("baseline"),
         sheets.class_differences_sheet(comparison, second.report.all_names, second.name),

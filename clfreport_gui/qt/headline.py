@@ -1,5 +1,6 @@
 """The few numbers that sum a report up, and what they are about."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from clfreport_gui.core.formatting import ratio_text
@@ -41,6 +42,17 @@ class Headline(QWidget):
         self._task.done.connect(self._show_auc)
         session.changed.connect(self._refresh)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """In a narrow window, what can be read elsewhere gives way, so that no number is cut."""
+        spare = [self.size_text, self.weighted, self.macro]
+        for part in spare:
+            part.show()
+        while spare and (layout := self.layout()) and layout.sizeHint().width() > self.width():
+            spare.pop(0).hide()
+
     def _text(self, value: float) -> str:
         return ratio_text(value, max(self._session.shown.request.view.digits, 3))
 
@@ -73,8 +85,10 @@ class Headline(QWidget):
             self._measured = measured
             self.auc.hide()
             self._task.start(result.measures)
+        self._make_room()
 
     def _show_auc(self, measures: Measures | None) -> None:
         if measures and "roc_auc" in measures.overall:
             self.auc.value.setText(self._text(measures.overall["roc_auc"]))
             self.auc.show()
+            self._make_room()

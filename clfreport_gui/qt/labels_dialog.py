@@ -103,6 +103,8 @@ class LabelsDialog(Dialog):
         self.table.setItemDelegateForColumn(READ_AS, _LabelPicker(self._model))
         self.table.setEditTriggers(self.table.editTriggers() | QTableView.EditTrigger.SelectedClicked)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.table.horizontalHeader().setSectionResizeMode(IGNORE, QHeaderView.ResizeMode.ResizeToContents)
         self.exact = QCheckBox(tr("Never take two spellings for one label"))
         self.exact.setChecked(request.labelling.exact_labels)
         self.status = label(tr("Double-click to rename a class, or to read it as another."), faint=True, wrap=True)

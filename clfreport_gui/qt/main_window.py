@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
         self.settings.store(key, value)
         self._rebuild()
         if key == "language" and self.session.analysis:
-            self.session.translate()
+            self.session.submit(self.session.request)  # for the notices
 
     def _follow_system(self, scheme: Qt.ColorScheme) -> None:
         if self.settings.choice("theme", theme.THEMES) == "system":
@@ -81,11 +81,14 @@ class MainWindow(QMainWindow):
 
     def _rebuild(self) -> None:
         self._save_layout()
+        tab = self.workspace.tabs.currentIndex() if self.workspace else 0
         if self.workspace:
             _stop_work_of(self.workspace)
         self._build()
         if self.session.analysis:
             self.session.changed.emit()
+        if self.workspace:
+            self.workspace.tabs.setCurrentIndex(tab)
 
     def _show_analysis(self) -> None:
         self._dismiss_error()

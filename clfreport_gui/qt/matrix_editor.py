@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QModelIndex, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSpinBox, QWidget
 
@@ -39,8 +39,8 @@ class _Model(TableModel):
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         text = str(value).strip()
-        if index.column() and len(count := text.replace(",", "") or "0") < 13 and count.isdecimal():
-            self.edited.emit(self.matrix.with_count(index.row(), index.column() - 1, int(count)))
+        if index.column() and (count := _count(text)) is not None:
+            self.edited.emit(self.matrix.with_block(index.row(), index.column() - 1, [[count]]))
         elif text and not index.column():
             self.edited.emit(self.matrix.with_name(index.row(), text))
         else:
@@ -48,14 +48,49 @@ class _Model(TableModel):
         return True
 
 
+def _count(text: str) -> int | None:
+    digits = text.strip().replace(",", "") or "0"
+    return int(digits) if digits.isdecimal() and len(digits) < 13 else None
+
+
+class _Grid(TableView):
+    def __init__(self, model: _Model) -> None:
+        super().__init__(model, tr("Typed matrix"), sortable=False)
+        self._model = model
+        self.setShowGrid(True)
+        self.horizontalHeader().setDefaultSectionSize(130)
+
+    def moveCursor(self, action: TableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab goes from count to count."""
+        here, size = self.currentIndex(), self._model.rows
+        step = {self.CursorAction.MoveNext: 1, self.CursorAction.MovePrevious: -1}.get(action)
+        if step is None or here.column() < 1:
+            return super().moveCursor(action, modifiers)
+        row, column = divmod((here.row() * size + here.column() - 1 + step) % size**2, size)
+        return self._model.index(row, column + 1)
+
+    def take_paste(self, text: str) -> bool:
+        """Counts copied from a spreadsheet go into the cells, from the current one on."""
+        cells = [line.split("\t" if "\t" in line else None) for line in text.splitlines() if line.strip()]
+        block = [[count for cell in line if (count := _count(cell)) is not None] for line in cells]
+        row, column = max(self.currentIndex().row(), 0), max(self.currentIndex().column() - 1, 0)
+        if not cells or list(map(len, cells)) != list(map(len, block)):
+            return False
+        if max(row + len(block), column + max(map(len, block))) > MOST_CLASSES:
+            return False
+        self._model.edited.emit(self._model.matrix.with_block(row, column, block))
+        return True
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.row_height * self._model.rows + self.horizontalHeader().sizeHint().height() + 4)
+
+
 class MatrixEditor(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._model = session, _Model()
         self._shown: object = None
-        self.table = TableView(self._model, tr("Typed matrix"), sortable=False)
-        self.table.setShowGrid(True)
-        self.table.horizontalHeader().setDefaultSectionSize(130)
+        self.table = _Grid(self._model)
         self.classes = QSpinBox(minimum=2, maximum=MOST_CLASSES)
         self.classes.setKeyboardTracking(False)
         self.classes.setAccessibleName(tr("Number of classes"))
@@ -77,6 +112,7 @@ class MatrixEditor(QWidget):
 
     def _show(self, matrix: TypedMatrix) -> None:
         self._model.show_matrix(matrix)
+        self.table.updateGeometry()
         self._hint.setText(tr("Type over any count or name. The report follows."))
         with QSignalBlocker(self.classes):
             self.classes.setValue(len(matrix.names))

@@ -13,6 +13,7 @@ from clfreport_gui.messages import LANGUAGES, tr
 from clfreport_gui.qt.opener import recent_title
 from clfreport_gui.qt.theme import THEMES
 from clfreport_gui.qt.widgets import without_shortcut
+from clfreport_gui.typed_matrix import typed_in
 
 if TYPE_CHECKING:
     from clfreport_gui.qt.main_window import MainWindow
@@ -95,7 +96,7 @@ class Menus(QMenuBar):
         ]
         self.export.addSeparator()
         self.export.addActions(copies)
-        self.paste = self._action(menu, tr("&Paste predictions"), self._window.opener.paste, Key.Paste, always=True)
+        self.paste = self._action(menu, tr("&Paste predictions"), self._paste, Key.Paste, always=True)
         menu.addSeparator()
         self.swap = self._action(menu, tr("&Swap truth and prediction"), self._swap)
         self.columns = self._action(menu, tr("C&olumns and file settings…"), partial(self._edit, "columns"), "Ctrl+K")
@@ -135,6 +136,7 @@ class Menus(QMenuBar):
         for action in self._need_report:
             action.setEnabled(self._session.is_current)
         self._intervals.setChecked(self._session.request.report.intervals)
+        self.columns.setEnabled(self._session.is_current and not typed_in(self._session.request))
         analysis = self._session.analysis
         scoring = analysis and analysis.result.evaluation.scoring
         present = {
@@ -152,6 +154,11 @@ class Menus(QMenuBar):
 
     def _copy(self) -> None:
         getattr(QApplication.focusWidget(), "copy", self._window.exporter.copy_report)()
+
+    def _paste(self) -> None:
+        take = getattr(QApplication.focusWidget(), "take_paste", None)
+        if not (take and take(QApplication.clipboard().text())):
+            self._window.opener.paste()
 
     def _find_class(self) -> None:
         if workspace := self._window.workspace:

@@ -50,10 +50,12 @@ class NoticeList(QWidget):
         self._shown = (*notices, self._all)
         clear(self._strips)
         strips = [self._strip(notice) for notice in (notices if self._all else notices[:_SHOWN_AT_FIRST])]
-        if len(strips) > 5:
+        if len(strips) > _SHOWN_AT_FIRST:  # they scroll, so that they never stretch the window
             area = QScrollArea(widgetResizable=True)
             area.setWidget(holding(column(*strips, spacing=3)))
-            area.setFixedHeight(5 * strips[0].sizeHint().height())
+            wanted = sum(each.heightForWidth(self.width() - 20) + 3 for each in strips)
+            area.setMaximumHeight(min(wanted, self.window().height() // 4))
+            area.setMinimumHeight(min(wanted, 2 * self.fontMetrics().height()))
             strips = [area]
         for each in strips:
             self._strips.addWidget(each)

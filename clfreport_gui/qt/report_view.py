@@ -11,6 +11,9 @@ from clfreport_gui.qt.session import Session
 from clfreport_gui.qt.tables import TableView, copy_cells
 from clfreport_gui.qt.widgets import column
 
+_LEAST_FOR_NAMES = 120
+_PADDING_TO_SPARE = 6
+
 
 class _Half(TableView):
     def __init__(self, model: ReportModel, name: str, grid: "ReportView") -> None:
@@ -50,6 +53,7 @@ class ReportView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._following, self._widths = session, False, [0]
+        self._least, self._bar_height = [0], 0
         self._class_model = ClassModel()
         self.classes = _Half(self._class_model, tr("Report: classes"), self)
         self.summaries = _Half(SummaryModel(), tr("Report: averages"), self)
@@ -75,6 +79,7 @@ class ReportView(QWidget):
         halves = self.classes, self.summaries
         reset = [half.report.show_result(analysis.result, analysis.request.view.digits) for half in halves]
         widths = [max(pair) for pair in zip(*(half.wanted_widths(260) for half in halves), strict=True)]
+        self._least = [min(widths[0], _LEAST_FOR_NAMES), *(width - _PADDING_TO_SPARE for width in widths[1:])]
         ratios = [place for place, key in enumerate(analysis.result.report.columns, 1) if METRICS[key].is_ratio]
         widths = [
             max(widths[own] for own in ratios[:3]) if place in ratios[:3] else w for place, w in enumerate(widths)
@@ -92,26 +97,31 @@ class ReportView(QWidget):
     def sizeHint(self) -> QSize:
         rows = self.classes.report.rows + self.summaries.report.rows
         header = self.classes.horizontalHeader().sizeHint().height()
-        return QSize(sum(self._widths) + 20, rows * self.classes.row_height + header + 2)
+        return QSize(sum(self._widths) + 20, rows * self.classes.row_height + header + 2 + self._bar_height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
-        """Spare width is shared out; if there is too little, the names give way first."""
-        classes, summaries, widths = self.classes, self.summaries, list(self._widths)
+        """Spare width is shared out. If there is too little, padding and long names give way, but no digit."""
+        classes, summaries, before = self.classes, self.summaries, self.sizeHint()
         bar = classes.verticalScrollBar().sizeHint().width()
-        spare = self.width() - sum(widths) - bar * (self.sizeHint().height() > self.height())
-        widths[0] = max(widths[0] + min(spare, 0), min(widths[0], 110))
+        spare = self.width() - sum(self._widths) - bar * (before.height() - self._bar_height > self.height())
+        slack = [width - least for width, least in zip(self._widths, self._least, strict=True)]
+        scrolls, squeeze = -spare > sum(slack), min(max(-spare, 0) / max(sum(slack), 1), 1)
         for half in (classes, summaries):
-            for place, width in enumerate(widths):
-                half.setColumnWidth(place, width + max(spare, 0) // len(widths))
-        scrolls = sum(widths) - sum(self._widths) > spare
+            for place, width in enumerate(self._widths):
+                half.setColumnWidth(place, int(width - squeeze * slack[place]) + max(spare, 0) // len(slack))
+        self._bar_height = bar * scrolls
         policy = Qt.ScrollBarPolicy
         summaries.setHorizontalScrollBarPolicy(policy.ScrollBarAlwaysOn if scrolls else policy.ScrollBarAlwaysOff)
         summaries.setViewportMargins(0, 0, bar * (self.sizeHint().height() > self.height()), 0)
         summaries.setFixedHeight(summaries.report.rows * summaries.row_height + 2 + bar * scrolls)
-        classes.setMaximumHeight(self.sizeHint().height() - summaries.report.rows * summaries.row_height - 2)
+        classes.setMaximumHeight(
+            self.sizeHint().height() - summaries.report.rows * summaries.row_height - 2 - self._bar_height
+        )
+        if self.sizeHint() != before:
+            self.reshaped.emit()
 
     def _sort(self, column: int, descending: bool) -> None:
         self._class_model.sort_by(column, descending)

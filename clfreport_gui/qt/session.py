@@ -86,7 +86,10 @@ class Session(QObject):
         self._start(alone, work, interrupt=True)
 
     def reload(self) -> None:
-        request = self.refusal[0] if self.refusal and not self.analysis else self.request
+        """After a file was refused, it is the one that the user has been mending."""
+        request = self.request
+        if self.refusal and self.refusal[0].sources != request.sources:
+            request = self.refusal[0]
         if request.sources:
             self.submit(request.changed(sources=tuple(source.reopened() for source in request.sources)))
 
@@ -122,11 +125,6 @@ class Session(QObject):
         self.task.cancel()
         if self.analysis:
             self.changed.emit()  # controls go back to the choices on show
-
-    def translate(self) -> None:
-        """Notices are worded while the files are read, so they are read again."""
-        self.cache = Cache()
-        self.submit(self.request)
 
     def clear_selection(self) -> None:
         self.select(Selection())

@@ -8,6 +8,7 @@ from clfreport_gui.messages import tr
 from clfreport_gui.qt.session import Session
 from clfreport_gui.qt.tasks import Task
 from clfreport_gui.qt.widgets import button, holding, label, row
+from clfreport_gui.typed_matrix import typed_in
 
 _PATIENCE_MS = 200
 
@@ -77,4 +78,5 @@ class StatusBar(QStatusBar):
         if weight := loaded.roles.weight:
             counted = tr("counts in “{column}”", column=weight.title)
             parts.append(counted if loaded.roles.counted else tr("weighted by “{column}”", column=weight.title))
-        self._files.setText("  ·  ".join(parts))
+        typed = typed_in(self._session.shown.request)
+        self._files.setText(self._session.shown.title if typed else "  ·  ".join(parts))

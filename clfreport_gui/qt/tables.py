@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from clfreport_gui.outputs.delimited import delimited
@@ -156,12 +156,12 @@ class TableView(QTableView):
         model, measure = self.table, self.fontMetrics().horizontalAdvance
         rows = {*range(min(model.rows, 30)), *range(max(model.rows - 4, 0), model.rows)}
         widths = []
+        measure_bold = QFontMetrics(bold()).horizontalAdvance
         for column, title in enumerate(model.titles[:60]):
-            longest = max(
-                (model.text(row, column)[:80] for row in rows), key=lambda text: len(text.encode()), default=""
-            )
+            texts = (model.text(row, column)[:80] for row in rows)
+            longest = max(texts, key=lambda text: len(text.encode()), default="")
             widths.append(
-                min(max(max(map(measure, title.splitlines() or [""])) + 32, round(1.08 * measure(longest)) + 22), most)
+                min(max(max(map(measure, title.splitlines() or [""])) + 32, measure_bold(longest) + 22), most)
             )
         return widths
 
@@ -230,7 +230,7 @@ class SheetView(TableView):
     def __init__(self, name: str, *, fixed_height: bool = False) -> None:
         self.sheet = SheetModel()
         super().__init__(self.sheet, name, sortable=not fixed_height)
-        self._fixed_height = fixed_height
+        self._fixed_height, self._marking = fixed_height, False
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.sort_changed.connect(self._sort)
         self.selectionModel().selectionChanged.connect(self._announce)
@@ -251,7 +251,16 @@ class SheetView(TableView):
         self.clearSelection()
         self.sheet.sort_by(column, descending)
 
+    def mark(self, row: int | None) -> None:
+        """Selects a row of the sheet without announcing it."""
+        self._marking = True
+        if row is None:
+            self.clearSelection()
+        else:
+            self.selectRow(self.sheet.order.index(row))
+        self._marking = False
+
     def _announce(self) -> None:
         rows, _ = self.selected_area()
-        if len(rows) == 1:
+        if len(rows) == 1 and not self._marking:
             self.row_chosen.emit(self.sheet.order[rows[0]])

@@ -33,7 +33,8 @@ class Toolbar(QWidget):
         self.options = button(tr("Options"), self._show_options)
         self.panel: OptionsPanel | None = None
         start = button(tr("Open…"), menus.open.trigger), button(tr("Paste"), menus.paste.trigger), self.export
-        end = button(tr("Columns…"), menus.columns.trigger), button(tr("Labels…"), menus.labels.trigger), self.options
+        self._columns = button(tr("Columns…"), menus.columns.trigger)
+        end = self._columns, button(tr("Labels…"), menus.labels.trigger), self.options
         self.setLayout(row(*start, 12, self._roles, None, *end))
         session.changed.connect(self._refresh)
 
@@ -61,7 +62,8 @@ class Toolbar(QWidget):
         self.predicted.setVisible(not several)
         self.swap.setEnabled(loaded.roles.models[0].labels is not None)
         self._role.setText(tr("Model") if several else tr("Predicted"))
-        self._roles.setVisible(not typed_in(analysis.request))
+        for part in (self._roles, self._columns):
+            part.setVisible(not typed_in(analysis.request))
 
     def _choose_truth(self, chosen: str) -> None:
         truth, predicted = self._references()

@@ -1,6 +1,6 @@
 """Lays out the views of an open report."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
 
@@ -27,7 +27,7 @@ from clfreport_gui.qt.toolbar import Toolbar
 from clfreport_gui.qt.widgets import card, column
 from clfreport_gui.typed_matrix import typed_in
 
-_EXPLANATION_HEIGHT = 250
+_EXPLANATION_HEIGHT, _LEAST_EXPLANATION_HEIGHT = 250, 180
 _CARD_EDGES = 10
 
 
@@ -39,6 +39,7 @@ class Workspace(QWidget):
     ) -> None:
         super().__init__()
         self._session, self._settings, self._exporter = session, settings, exporter
+        self._title = session.shown.title
         self.toolbar, self.headline = Toolbar(session, menus), Headline(session)
         self.threshold, self.notices = ThresholdBar(session), NoticeList(session)
         self.report, self.explanation = ReportView(session), ExplanationView(session)
@@ -61,7 +62,6 @@ class Workspace(QWidget):
         self._below.addWidget(self.editor)
         left = _splitter(Qt.Orientation.Vertical, card(self.report), card(self.explanation))
         right = _splitter(Qt.Orientation.Vertical, card(self.tabs), card(self._below))
-        right.setSizes([700, 250])
         self._splitters = {"left": left, "right": right, "columns": _splitter(Qt.Orientation.Horizontal, left, right)}
         # A divider that the user has placed stays there. The others follow the size of the report.
         self._placed = {key for key, splitter in self._splitters.items() if splitter.restoreState(settings.state(key))}
@@ -72,6 +72,7 @@ class Workspace(QWidget):
         layout.setContentsMargins(8, 6, 8, 0)
         self.setLayout(layout)
         status.watch(self.rows.task)
+        body.installEventFilter(self)
         self.report.reshaped.connect(self._fit)
         self.matrix.heatmap.painted.connect(self.painted)
         self.tabs.currentChanged.connect(self._note_figure)
@@ -80,6 +81,9 @@ class Workspace(QWidget):
 
     def _refresh(self) -> None:
         analysis = self._session.shown
+        if analysis.title != self._title and self.tabs.currentWidget() is self.groups and not analysis.groups:
+            self.tabs.setCurrentWidget(self.matrix)  # for another file it would be empty
+        self._title = analysis.title
         for tab in self._optional:
             applies = tab.applies_to(analysis)
             if not applies and self.tabs.currentWidget() is tab:
@@ -87,6 +91,7 @@ class Workspace(QWidget):
             if self.tabs.isTabVisible(self.tabs.indexOf(tab)) != applies:
                 self.tabs.setTabVisible(self.tabs.indexOf(tab), applies)
         self._below.setCurrentWidget(self.editor if typed_in(analysis.request) else self.rows)
+        self._fit()
         if self.tabs.currentWidget() is not self.matrix:
             self.painted.emit()
 
@@ -107,21 +112,26 @@ class Workspace(QWidget):
         self.matrix.search.setFocus()
         self.matrix.search.selectAll()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The room for the views changes with the window, and with the bars and notices above them."""
+        if isinstance(event, QResizeEvent):
+            self._fit()
+        return False
 
     def _fit(self) -> None:
-        if layout := self.layout():
-            layout.activate()
         wanted, (columns, left) = self.report.sizeHint(), (self._splitters[key] for key in ("columns", "left"))
         if "columns" not in self._placed:
             width = min(max(wanted.width() + _CARD_EDGES, columns.width() * 2 // 5), columns.width() // 2)
             columns.setSizes([width, columns.width() - width])
         if "left" not in self._placed:
-            height = min(
-                wanted.height() + _CARD_EDGES, max(columns.height() - _EXPLANATION_HEIGHT, columns.height() // 2)
-            )
+            height = wanted.height() + _CARD_EDGES
+            if height > columns.height() - _LEAST_EXPLANATION_HEIGHT:  # it has to scroll anyway
+                height = min(height, max(columns.height() - _EXPLANATION_HEIGHT, columns.height() // 2))
             left.setSizes([height, columns.height() - height - left.handleWidth()])
+        if "right" not in self._placed:
+            typed = self.editor.sizeHint().height() + _CARD_EDGES if self._below.currentWidget() is self.editor else 0
+            height = max(columns.height() * 5 // 19, min(typed, columns.height() // 2))
+            self._splitters["right"].setSizes([columns.height() - height - left.handleWidth(), height])
 
     def save_layout(self) -> None:
         for key in self._placed:

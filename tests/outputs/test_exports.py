@@ -143,3 +143,22 @@ def test_a_failed_write_leaves_the_old_file_whole(monkeypatch, write, refusal, t
     assert "No space left" in refusal(source, "-o", old)
     assert old.read_text() == "old"
     assert sorted(tmp_path.iterdir()) == [source, old]
+
+
+def test_exports_of_one_group_say_so_once_and_only_where_it_holds(cli, tmp_path):
+    words = EXAMPLES / "land-cover.csv", "--group-by", "region", "--group", "coast"
+    for subject, suffix, times in (("report", "md", 1), ("confusions", "txt", 1), ("groups", "txt", 0)):
+        assert cli(*words, "--export", subject, "-o", path := tmp_path / f"{subject}.{suffix}").status == 0
+        assert path.read_text(encoding="utf-8").count("Only the rows") == times
+    assert {row["group"] for row in csv.DictReader(io.StringIO(cli(*words, "--format", "csv").out))} == {"coast"}
+
+
+def test_a_comparison_says_that_its_threshold_is_shared(cli):
+    assert "0.3 applies to every model" in cli(EXAMPLES / "spam-filters.csv", "--threshold", "0.3").out
+
+
+@pytest.mark.parametrize("kind", ["markdown", "latex"])
+def test_tables_for_papers_carry_their_caveats(cli, write, kind):
+    table = cli(write("true,pred\na,a\nb,a\n,a\n"), "--format", kind).out
+    assert "precision is undefined" in table
+    assert "1 row of the file is left out" in table

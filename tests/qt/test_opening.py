@@ -152,3 +152,44 @@ def test_nothing_keeps_a_file_that_is_no_longer_open(user):
     user.open(DOGS)
     gc.collect()
     assert [reference() for reference in held] == [None, None]
+
+
+def test_reload_tries_the_file_that_was_refused(user, write):
+    user.open(DOGS)
+    user.open(write("true,pred\na,a\nb,b,b\nb,a\na,a\n"))
+    assert "Line 3" in user.strips("error")
+    write("true,pred\na,a\nb,b\n")
+    user.keys("F5")
+    assert list(user.report)[:2] == ["a", "b"]
+
+
+def test_reload_offers_a_way_on_when_the_chosen_group_is_gone(user, write):
+    user.open(write("site,true,pred\n" + "north,a,b\nsouth,b,b\n" * 3))
+    user.tab(user.space.groups)
+    user.choose(user.space.groups.by, "site")
+    user.click_cell(user.space.groups.table, 0, 0)
+    write("site,true,pred\n" + "east,a,a\nsouth,b,b\n" * 3)
+    user.keys("F5")
+    user.press("Show all groups")
+    assert user.report["accuracy"][2:] == ["1.00", "6"]
+
+
+def test_another_language_rewords_the_notices_without_reading_the_file_again(user, write):
+    user.open(write('{"train": {"y": ["a"], "pred": ["a"]}, "test": {"y": ["a", "b"], "pred": ["b", "c"]}}', "p.json"))
+    write("gone", "p.json")
+    user.tab(user.space.confusions)
+    user.menu("View", "Language > 简体中文")
+    assert (user.strips("error"), user.space.tabs.currentWidget()) == ("", user.space.confusions)
+    user.press("显示另外")
+    assert "工作表" in user.strips("notice")
+
+
+def test_doubts_come_before_routine_notices_and_none_stretches_the_window(user, write):
+    rows = "crop,crop,1\nCrop,crop,1\n,sea,1\nsea,,1\nsea,SEA,1\nsea,wood,1\n-100,sea,1\n"
+    user.window.resize(900, 560)
+    user.open(write(f"Field survey\n\ntrue,pred,weight\n{rows}"))
+    assert user.strips("notice").startswith("These labels look alike")
+    size = user.window.size()
+    user.press("Show 6 more")
+    assert "title or note" in user.strips("notice")
+    assert user.window.size() == size

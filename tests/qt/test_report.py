@@ -128,6 +128,26 @@ def test_a_typed_matrix(user):
     assert user.report["class 3"][3] == "5"
 
 
+def test_a_typed_matrix_keeps_up_with_the_report(user):
+    user.press("Type a matrix")
+    grid = user.space.editor.table
+    user.choose(user.space.headline.positive, "negative")
+    user.edit_cell(user.space.report.classes, 0, 0, "sick")
+    user.menu("Edit", "Swap")
+    assert user.cells(grid) == [["sick", "40", "5"], ["negative", "10", "45"]]
+    user.click_cell(grid, 0, 2)
+    for keys in ("7", "Tab", "8", "Return"):
+        user.keys(keys)
+    assert user.cells(grid) == [["sick", "40", "7"], ["negative", "8", "45"]]
+    assert (user.report["sick"][3], user.space.headline.positive.currentText()) == ("47", "negative")
+
+    QApplication.clipboard().setText("1\t2\t3\t4\n" * 4)
+    user.click_cell(grid, 0, 1)
+    user.keys("Ctrl+V")
+    assert user.report["sick"][3] == user.report["class 4"][3] == "10"
+    assert grid.verticalScrollBar().maximum() == 0
+
+
 def test_theme_language_and_layout_are_remembered(new_user):
     user = new_user()
     user.open(EXAMPLES / "three-classes.csv")
@@ -151,3 +171,11 @@ def test_damaged_settings_fall_back_to_defaults(new_user, tmp_path, write, junk)
     user.open(LAND)
     assert user.report["water"][3] == "94"
     assert user.window.palette().window().color().lightness() > 200
+
+
+def test_a_small_window_cuts_no_number(user):
+    user.window.resize(900, 560)
+    user.open(EXAMPLES / "spam-filters.csv")
+    classes, headline = user.space.report.classes, user.space.headline
+    assert classes.horizontalScrollBar().maximum() == classes.verticalScrollBar().maximum() == 0
+    assert headline.accuracy.value.width() >= headline.accuracy.value.sizeHint().width()

@@ -83,3 +83,14 @@ def test_compare_gives_a_verdict_and_the_rows_that_changed(user):
     assert matrix.dense(matrix.amounts).tolist() == expected.tolist()
     user.choose(tab.page, "Curves")
     assert [curves.model for curves in tab.curves.drawn] == ["pred_bayes", "pred_svm", "pred_bert"]
+
+
+def test_the_chosen_group_stays_marked_when_the_order_changes(user, write):
+    user.open(write("site,y,pred_a,pred_b\n" + "north,1,0,1\nnorth,0,0,0\nsouth,1,1,0\nsouth,0,0,0\n" * 2))
+    groups = user.space.groups
+    user.tab(groups)
+    user.choose(groups.by, "site")
+    user.click_cell(groups.table, 0, 0)
+    user.choose(user.space.toolbar.model, "pred_b")
+    (row,), _ = groups.table.selected_area()
+    assert (row, user.cells(groups.table)[row][0]) == (1, "north")
