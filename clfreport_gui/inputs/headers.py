@@ -24,7 +24,7 @@ _TRUTH = {
         4.0,
     ),
     **dict.fromkeys(_words("label labels target targets y 标签 標籤 目标"), 2.5),
-    **dict.fromkeys(_words("class classes category outcome tag tags diagnosis 类别 分类 类型"), 2.0),
+    **dict.fromkeys(_words("class classes category outcome tag tags diagnosis 类别 分类 类型 诊断"), 2.0),
     **dict.fromkeys(_words("correct answer original 正确 答案"), 1.0),
 }
 _PREDICTION = _words(
@@ -33,9 +33,11 @@ _PREDICTION = _words(
     "vorhersage prédiction predicho 预测 預測 识别 推理 判定"
 )
 _MAYBE_PREDICTION = _words(
-    "output outputs result results response sys map model ai choice classification algorithm top1 "
-    "输出 结果 模型 算法 机器 系统"
+    "output outputs result results response sys map model ai choice classification top1 输出 结果 模型"
 )
+# These name a role alone or with a word such as "label", but not in manual_gear or 系统版本.
+_PEOPLE = _words("real human manual expert verified 人工 专家 审核 复核")
+_MACHINES = _words("algorithm system machine 算法 机器 系统")
 _DONE_BY_ANYONE = _words("classified detected scored 识别 判定")  # a prediction, unless a person did it
 _BEYOND_DOUBT = _words("true truth groundtruth gt ytrue ytest actual actuals 真实 真值 金标准 真實 实际 實際")
 _SCORE = _words(
@@ -64,7 +66,7 @@ _WEIGHT = re.compile(r"weights?|wt|权重")
 
 _ROLE_WORDS = frozenset(_TRUTH) | _PREDICTION | _SCORE
 _CHINESE = "|".join(
-    sorted((word for word in _ROLE_WORDS | _MAYBE_PREDICTION | _ID | _MODELS if word > "⺀"), key=len)[::-1]
+    sorted((word for word in _ROLE_WORDS | _MAYBE_PREDICTION | _ID | _MODELS | _MACHINES if word > "⺀"), key=len)[::-1]
 )
 _TOKEN = re.compile(rf"{_CHINESE}|[Tt]op1(?!\d)|[A-Z]+(?![a-z])|[A-Z]?[a-zà-ÿ]+|\d+|[^\W\d_]")
 _GLUED = re.compile(r"(y?true|actual|gold|predicted|pred)(labels?|class|value)")
@@ -112,10 +114,14 @@ def hints(header: str) -> Hints:
         truth = 4.0
     if "correct" in words and truth > 1:
         truth = max(truth, 4.5)
-    if words & (_FEATURE | _MODELS) and not words & _BEYOND_DOUBT:  # has_real_estate, bert_label
-        truth = min(truth, 1.5)
+    of_labels = words <= _PEOPLE | _MACHINES or bool(words & (_ROLE_WORDS | _MAYBE_PREDICTION) - _PEOPLE)
+    if not of_labels:
+        truth = min(truth, 0.5)
+    elif words & (_FEATURE | _MODELS | _MACHINES) and not words & _BEYOND_DOUBT:  # as in bert_label
+        truth = min(truth, 1.2)
     predicts = words & _PREDICTION - (_DONE_BY_ANYONE if truth >= 4 else set()) and whole != ".hat"  # R's leverage
-    prediction = 2.0 if predicts else float(bool(words & _MAYBE_PREDICTION) and truth < 4 and not words & _FEATURE)
+    may_predict = words & _MAYBE_PREDICTION or (words & _MACHINES and of_labels)
+    prediction = 2.0 if predicts else float(bool(may_predict) and truth < 4 and not words & _FEATURE)
     score = bool(words & _SCORE or re.match(r"decision(?:$|.?(?:function|value))", whole))
     maybe_count = bool(_MAYBE_COUNT.fullmatch(whole))
     return Hints(

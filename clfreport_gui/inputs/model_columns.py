@@ -172,7 +172,7 @@ def _is_further_model(column: Column, first: Column, truth: Field) -> bool:
         return hints.model and bool(column.header) and not hints.words & _NOT_MODELS and not column.is_unique
     if hints.model or hints.prediction:
         return True
-    if first.hints.prediction > 1:  # where one prediction is marked, the others would be too
+    if first.hints.prediction > (not column.is_indicator):  # where one prediction is marked, the others would be too
         return False
     return (column.kind == Kind.TEXT and not column.is_indicator) or agreement(column, truth.first) > BEYOND_CHANCE
 
@@ -268,6 +268,7 @@ def _paired(labels: Sequence[Field], scores: Sequence[Field]) -> list[ModelRoles
     if labels:
         return [ModelRoles(field, _scores_of(field, labels, scores)) for field in labels]
     # A probability and its logit are one model's; only different names make different models.
+    scores = [field for field in scores if not (field.is_plain and _is_qualified(field.first))] or scores
     first_of: dict[frozenset[str], Field] = {}
     for field in scores:
         if field.is_plain == scores[0].is_plain:

@@ -164,7 +164,8 @@ def _guess_delimiter(head: bytes, paired: bool) -> str:
         if not widths or (paired and delimiter in ", " and len(rows) > 1 and not _has_columns(rows)):
             continue
         width, fitting = widths.most_common(1)[0]
-        named = any(abs(len(row) - width) <= 1 and role_cells(row) > 1 for row in rows[:20])
+        headers = [row for row in rows[:20] if delimiter != SPACES or not re.search(r"\w[,;|]\w", " ".join(row))]
+        named = any(abs(len(row) - width) <= 1 and role_cells(row) > 1 for row in headers)
         score = fitting / len(rows) + 0.4 * named - 0.3 * (delimiter == SPACES)
         if score > best_score or (best == WHOLE_LINE and score == best_score):
             best, best_score = delimiter, score

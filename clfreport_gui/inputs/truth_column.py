@@ -68,6 +68,8 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
 
     def is_feature(column: Column) -> bool:
         """Such as gold_member, when the outputs follow another column with a telling header far more closely."""
+        if 0 < column.hints.truth < 2 and closest > 2 * BEYOND_CHANCE:
+            return follows[column] < closest / 2
         return not column.hints.surely_truth and follows[column] < standard * (0.8 if column.hints.rest else 0.4)
 
     def rating(column: Column) -> float:

@@ -53,9 +53,9 @@ def _unnamed_count(roles: Roles, free: Sequence[Column]) -> Column | None:
     whole = [column for column in reversed(spare) if column.kind == Kind.WHOLE and column.numbers.min() >= 0]
     for column in sorted(whole, key=lambda column: not column.hints.maybe_count):
         if column.hints.maybe_count:
-            if column.numbers.max() > 1 and _is_grouped(home, column):
+            if column.numbers.max() > 1 and _is_grouped(home, column, spare):
                 return column
-        elif _looks_counted(column, roles.truth.first) and _is_grouped([c for c in home if c not in spare], column):
+        elif _looks_counted(column, roles.truth.first) and _is_grouped([c for c in home if c not in spare], column, ()):
             return column
     return None
 
@@ -80,8 +80,10 @@ def _offering_counts(roles: Roles, count: Column) -> Roles:
     return replace(roles, notices=(*roles.notices, Notice("unused-count", text, (_as_counts(count),))))
 
 
-def _is_grouped(home: Sequence[Column], count: Column) -> bool:
-    keys = [column.table.samples[column.place] for column in home if column is not count and not column.is_index]
+def _is_grouped(home: Sequence[Column], count: Column, spare: Sequence[Column]) -> bool:
+    """Whether no row repeats. A measurement among the `spare` columns would make any rows differ."""
+    measured = [column for column in spare if column.is_unique or column.kind == Kind.FRACTION]
+    keys = [c.table.samples[c.place] for c in home if c is not count and not c.is_index and c not in measured]
     rows = list(zip(*keys, strict=True))
     return len(set(rows)) == len(rows)
 
@@ -94,7 +96,7 @@ def _with_counts(roles: Roles, home: Sequence[Column], count: Column, rest: Sequ
     if per_sample or len(rest) > 6:
         return _offering_counts(roles, count)
     fractions = count.kind == Kind.FRACTION and not any("," in cell for cell in count.table.samples[count.place])
-    if fractions or not _is_grouped(home, count):
+    if fractions or not _is_grouped(home, count, rest):
         raise UserError(
             tr(
                 "Does column “{column}” of {file} say how many samples each row stands for? "
@@ -106,7 +108,7 @@ def _with_counts(roles: Roles, home: Sequence[Column], count: Column, rest: Sequ
             _one_each(),
         )
     notices = roles.notices
-    if not count.hints.count:
+    if rest or not count.hints.count:
         text = tr("Column “{column}” is taken as the number of samples in each row.", column=count.name)
         notices += (Notice("counts", text, (_one_each(),)),)
     return replace(roles, weight=Field.of(count), counted=True, notices=notices)

@@ -53,6 +53,9 @@ def columns_of(layout):
         ("gold_member=feature,label=truth,pred=predicted", "label", ["pred"]),
         ("manual=unrelated,target=truth,prob=probability", "target", ["prob"]),
         ("gold=truth,label=predicted,prob=probability", "gold", ["label"]),
+        ("manual_gear=unrelated,Survived=truth,pred=predicted", "Survived", ["pred"]),
+        ("审核人=three,系统版本=three,标签=truth,概率=probability", "标签", ["概率"]),
+        ("credit_score=noise,y=truth,proba=probability", "y", ["proba"]),
         ("label=predicted,correct_label=truth", "correct_label", ["label"]),
         ("bert_label=predicted,label=truth", "label", ["bert_label"]),
         ("模型标注=predicted,人工标注=truth", "人工标注", ["模型标注"]),
@@ -137,6 +140,10 @@ def test_counts_need_not_come_last(write, report, text):
 @pytest.mark.parametrize("text", ["y,pred,Anzahl\na,a,40\na,b,10\nb,b,50\n", " 40 a a\n 10 a b\n 50 b b\n"])
 def test_what_may_be_counts_is_asked_about(write, refusal, text):
     assert "how many samples" in refusal(write(text))
+
+
+def test_a_measurement_does_not_make_rows_look_grouped(write, report):
+    assert report(write("age,y,pred,size\n31,a,a,40\n45,a,a,12\n52,a,b,10\n28,b,b,50\n")).rows == 4
 
 
 def test_thousands_of_counted_pairs(write, report):

@@ -143,3 +143,7 @@ def test_tallies_under_the_rows_are_no_classes(write, report, footer):
 )
 def test_quoted_text_stays_in_its_cell(write, report, cell):
     assert report(write("y,pred,text\n" + "a,a,x\nb,b,y\n" * 12 + f"a,b,{cell}\n")).rows == 25
+
+
+def test_a_space_in_every_line_does_not_outvote_the_commas(write, report):
+    assert report(write("Scored Labels,sentiment,text\n" + "a,a,very good\nb,a,so so\nb,b,quite bad\n" * 3)).rows == 9
