@@ -201,7 +201,7 @@ class _Assembly:
     def _winners(self, model: ModelRoles, keep: Array | None) -> Array | None:
         """Ignoring a class must not hand the rows that it wins to the runner-up, so those are decided here."""
         field = model.field
-        if self.loaded.multilabel or Gap.IGNORED not in self.labels_of[field]:
+        if self.loaded.multilabel or self.matrices[field].shape[1] == 1 or Gap.IGNORED not in self.labels_of[field]:
             return None
         lookup = self._lookup(field)
         kind = score_rules.kind_of(field, self.matrices[field], self.options)

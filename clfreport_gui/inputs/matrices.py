@@ -93,6 +93,8 @@ def _bare(rows: Numbered, delimiter: str | None) -> _Found | None:
     # A few rows of small numbers are more likely labels, and fractions are scores unless every row adds up to 1.
     if not (amounts.max() > size if whole else np.allclose(amounts.sum(axis=1), 1, atol=0.02)) or amounts.min() < 0:
         return None
+    if size > 2 and amounts[-1, -1] > 10 and _is_margin(amounts, size - 1, on_both_axes=True):
+        names, amounts = names[:-1], amounts[:-1, :-1]
     return _Found(names, names, amounts, [line for line, _ in body])
 
 
@@ -131,6 +133,14 @@ def _between(file: str, header: Row, body: Numbered, side: int) -> _Found | None
     amounts = _amounts([[row[place] for place in columns] for _, row in body])
     height, width = _without_margins(down, across, amounts), _without_margins(across, down, amounts.T)
     amounts = amounts[:height, :width]
+    if _has_stale_totals(down[height - 1], across[width - 1], amounts):
+        raise UserError(
+            tr(
+                "The totals on line {line} of {file} are not the sums of the matrix. Correct them, or remove them.",
+                line=body[height - 1][0],
+                file=file,
+            )
+        )
     labels = _shared_labels(down[:height], across[:width])
     strays = [(r, c) for r, c in np.argwhere(np.isnan(amounts)).tolist() if not _is_amount(body[r][1][columns[c]])]
     if labels is None or 4 * len(strays) > amounts.size:
@@ -160,6 +170,14 @@ def _without_margins(names: list[str], others: list[str], amounts: Array) -> int
         if name not in others or (_TOTAL.search(name) and adds_up):
             return place
     return len(names)
+
+
+def _has_stale_totals(last_row: str, last_column: str, amounts: Array) -> bool:
+    """Whether the last row and column have the name and the size of totals, though they don't add up."""
+    if min(amounts.shape) < 3 or not all(_MARGIN.fullmatch(n) and _TOTAL.search(n) for n in (last_row, last_column)):
+        return False
+    inner = np.nan_to_num(amounts[:-1, :-1])
+    return bool(2 * amounts[-1, :-1].sum() > inner.sum() < 2 * amounts[:-1, -1].sum() and amounts[-1, -1] > inner.max())
 
 
 def _is_margin(amounts: Array, place: int, *, on_both_axes: bool) -> bool:

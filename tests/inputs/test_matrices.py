@@ -7,6 +7,7 @@ CELLS = {("no", "no"): 50, ("no", "yes"): 3, ("yes", "no"): 20, ("yes", "yes"): 
     ("text", "axes_are_named"),
     [
         (",no,yes\nno,50,3\nyes,20,27\n", False),
+        ("no,yes,Total\n50,3,53\n20,27,47\n70,30,100\n", False),
         ("no,yes\n50,3\n20,27\n", False),
         ("Count of id,Column Labels,,\nRow Labels,no,yes,Total\nno,50,3,53\nyes,20,27,47\nTotal,70,30,100\n", False),
         ("true \\ predicted,yes,no\nno,3,50\nyes,27,20\n", True),
@@ -43,6 +44,7 @@ def test_only_role_words_are_taken_off_the_names(write, report):
 def test_a_matrix_of_shares_or_with_a_stray_cell_is_refused(write, refusal):
     assert "shares" in refusal(write(",a,b\na,0.8,0.2\nb,0.1,0.9\n"))
     assert "“1.240”" in refusal(write(";a;b\na;1.240;2\nb;1;9\n"))
+    assert "totals on line 4" in refusal(write(",a,b,Total\na,8,5,10\nb,1,9,10\nTotal,9,11,20\n"))
     assert "Line 3" in refusal(write(",a,b\na,8,2\nb,l,9\n"))
 
 
