@@ -106,7 +106,11 @@ def _label_fields(free: Sequence[Column], truth: Field, sure_only: bool, *, has_
     fit = {column: overlap(column, truth.first) if truth.is_plain else _set_fit(column, truth) for column in candidates}
     named = [column for column in candidates if column.hints.prediction > sure_only]
     sharing = [column for column in candidates if fit[column] >= _SHARED]
-    if first := [column for column in named if fit[column] >= _SHARED * max(fit[other] for other in named) > 0]:
+    least = _SHARED * max((fit[column] for column in named), default=0)
+    # Numbers can be shared by chance. A model that answers mostly in other words is still a model.
+    if first := [
+        c for c in named if fit[c] > 0 and (fit[c] >= least or (c.kind == Kind.TEXT and c.hints.prediction > 1))
+    ]:
         first = [c for c in first if c.hints.rest == truth.first.hints.rest != ""] or first
         strongest = max(column.hints.prediction for column in first)
         first = [column for column in first if column.hints.prediction == strongest]

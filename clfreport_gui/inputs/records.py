@@ -36,7 +36,7 @@ class Dialect:
         """With every delimiter as the separator. A stray CR ends its line."""
         if _has_bare_carriage_return(text):
             text = re.sub(rb"\r(?![\r\n])", b"\n", text)
-        if b'\\"' in text and _BACKSLASHED_QUOTE.search(text):
+        if b"\\" in text and _BACKSLASHED_QUOTE.search(text):
             text = re.sub(rb'\\(["\\])', lambda found: b'""' if found[1] == b'"' else found[1], text)
         if self.delimiter == SPACES:
             text = text.replace(b"\t", b" ")

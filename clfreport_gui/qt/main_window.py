@@ -95,10 +95,9 @@ class MainWindow(QMainWindow):
         if self.workspace is None:
             from clfreport_gui.qt.workspace import Workspace
 
-            self.workspace = Workspace(self.session, self.menus, self.exporter, self.settings, self.status)
-            self.workspace.painted.connect(self._show_title)
             clear(self._page)
-            self._page.addWidget(self.workspace)
+            self.workspace = Workspace(self._page, self.session, self.menus, self.exporter, self.settings, self.status)
+            self.workspace.painted.connect(self._show_title)
             self.session.changed.emit()  # for the views that were not there to hear it
             self.workspace.report.setFocus()
 

@@ -112,8 +112,8 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
-def card(content: QWidget) -> QFrame:
-    frame = QFrame()
+def card(content: QWidget, parent: QWidget | None = None) -> QFrame:
+    frame = QFrame(parent)
     frame.setProperty("card", True)
     frame.setLayout(column(content, margin=4))
     return frame

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from clfreport_gui.messages import tr
 from clfreport_gui.qt.compare_tab import CompareTab
@@ -35,9 +35,17 @@ class Workspace(QWidget):
     painted = Signal()
 
     def __init__(
-        self, session: Session, menus: Menus, exporter: Exporter, settings: Settings, status: StatusBar
+        self,
+        page: QBoxLayout,
+        session: Session,
+        menus: Menus,
+        exporter: Exporter,
+        settings: Settings,
+        status: StatusBar,
     ) -> None:
         super().__init__()
+        # From the outside in: whenever a widget gets another parent, all that it holds is styled again.
+        page.addWidget(self)
         self._session, self._settings, self._exporter = session, settings, exporter
         self._title = session.shown.title
         self.toolbar, self.headline = Toolbar(session, menus), Headline(session)
@@ -54,20 +62,21 @@ class Workspace(QWidget):
             self.compare: tr("Compare"),
             self.groups: tr("Groups"),
         }
+        self._below = QStackedWidget()
+        body = _splitter(Qt.Orientation.Horizontal, self)
+        left, right = (_splitter(Qt.Orientation.Vertical, body) for _ in range(2))
+        for side, part in ((left, self.report), (left, self.explanation), (right, self.tabs), (right, self._below)):
+            card(part, side)
         self.tabs.addTab(self.matrix, tr("Matrix"))
         for tab, title in self._optional.items():
             self.tabs.addTab(tab, title)
-        self._below = QStackedWidget()
         self._below.addWidget(self.rows)
         self._below.addWidget(self.editor)
-        left = _splitter(Qt.Orientation.Vertical, card(self.report), card(self.explanation))
-        right = _splitter(Qt.Orientation.Vertical, card(self.tabs), card(self._below))
-        self._splitters = {"left": left, "right": right, "columns": _splitter(Qt.Orientation.Horizontal, left, right)}
+        self._splitters = {"left": left, "right": right, "columns": body}
         # A divider that the user has placed stays there. The others follow the size of the report.
         self._placed = {key for key, splitter in self._splitters.items() if splitter.restoreState(settings.state(key))}
         for key, splitter in self._splitters.items():
             splitter.splitterMoved.connect(lambda *_, key=key: self._placed.add(key))
-        body = self._splitters["columns"]
         layout = column(self.toolbar, self.headline, self.threshold, self.notices, body, grow=body)
         layout.setContentsMargins(8, 6, 8, 0)
         self.setLayout(layout)
@@ -138,8 +147,5 @@ class Workspace(QWidget):
             self._settings.store(key, self._splitters[key].saveState())
 
 
-def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=6, childrenCollapsible=False)
-    for part in parts:
-        splitter.addWidget(part)
-    return splitter
+def _splitter(orientation: Qt.Orientation, parent: QWidget) -> QSplitter:
+    return QSplitter(orientation, parent, handleWidth=6, childrenCollapsible=False)

@@ -99,6 +99,12 @@ def test_a_truth_that_is_filled_in_for_a_few_rows(write, report, place):
     assert report(write("\n".join(["kind,label,pred", *rows, ""]))).cells == {("x", "x"): 1, ("y", "x"): 1}
 
 
+def test_a_model_that_mostly_answers_in_other_words_is_kept():
+    truth = ["cat", "dog"] * 10
+    analysis = analysed({"y": truth, "pred_a": ["cat", *["no idea"] * 19], "pred_b": truth})
+    assert [result.name for result in analysis.results] == ["pred_a", "pred_b"]
+
+
 def test_position_decides_last_with_a_notice():
     analysis = analysed({"left": ["cat", "dog"] * 4, "right": ["cat", "cat"] * 4})
     assert analysis.dataset.loaded.roles.truth.title == "left"
