@@ -58,7 +58,7 @@ class _Grid(TableView):
         super().__init__(model, tr("Typed matrix"), sortable=False)
         self._model = model
         self.setShowGrid(True)
-        self.horizontalHeader().setDefaultSectionSize(130)
+        self.horizontalHeader().setMinimumSectionSize(80)
 
     def moveCursor(self, action: TableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """Tab goes from count to count."""
@@ -82,7 +82,8 @@ class _Grid(TableView):
         return True
 
     def sizeHint(self) -> QSize:
-        return QSize(200, self.row_height * self._model.rows + self.horizontalHeader().sizeHint().height() + 4)
+        bars = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
+        return QSize(200, self.row_height * self._model.rows + bars)
 
 
 class MatrixEditor(QWidget):
@@ -112,6 +113,7 @@ class MatrixEditor(QWidget):
 
     def _show(self, matrix: TypedMatrix) -> None:
         self._model.show_matrix(matrix)
+        self.table.fit_columns()
         self.table.updateGeometry()
         self._hint.setText(tr("Type over any count or name. The report follows."))
         with QSignalBlocker(self.classes):

@@ -1,7 +1,8 @@
 """The heatmap with its controls."""
 
 from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit, QWidget
 
 from clfreport_gui.core.highlight import highlight
 from clfreport_gui.core.metrics import METRICS
@@ -9,11 +10,24 @@ from clfreport_gui.core.selection import Selection
 from clfreport_gui.messages import tr
 from clfreport_gui.qt.heatmap_view import HeatmapView
 from clfreport_gui.qt.session import Session
-from clfreport_gui.qt.widgets import Choice, button, column, label, row
+from clfreport_gui.qt.widgets import Choice, button, column, row
 from clfreport_gui.request import CELL_TITLES, ORDER_TITLES
 
 _MANY_CLASSES = 12
 _CLASSES_AROUND_A_FIND = 16
+
+
+class _Aside(QLabel):
+    """A hint that is shown whole, or not at all."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("faint", True)
+        self.setMinimumWidth(1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.width() >= self.fontMetrics().horizontalAdvance(self.text()):
+            super().paintEvent(event)
 
 
 class MatrixTab(QWidget):
@@ -38,8 +52,7 @@ class MatrixTab(QWidget):
         self.search.textEdited.connect(self._list_names)
         self.search.returnPressed.connect(self._find)
         self.reset = button(tr("Reset zoom"), self.heatmap.reset, link=True)
-        self._key = label(faint=True)
-        self._key.setMinimumWidth(1)
+        self._key = _Aside()
         controls = row(self.cells, self.order, self.search, self.reset, None, self._key, margin=4)
         self.setLayout(column(controls, self.heatmap, spacing=0))
         self.heatmap.chosen.connect(session.select)
