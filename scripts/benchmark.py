@@ -14,10 +14,12 @@ from environment import ROOT, rerun_inside
 def main() -> None:
     from benchmarks.cases import GROUPS
     from benchmarks.data import Inputs
+    from benchmarks.timing import median
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)} (default: all)")
     parser.add_argument("--seed", type=int, default=secrets.randbits(32))
+    parser.add_argument("--rounds", type=int, default=1, help="repeat everything, and print the median")
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"no such group: {', '.join(unknown)}")
@@ -29,7 +31,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         inputs = Inputs(Path(folder), options.seed)
         for name in options.groups or GROUPS:
-            GROUPS[name](inputs)
+            rounds = [list(GROUPS[name](inputs)) for _ in range(options.rounds)]
+            print(*map(median, zip(*rounds, strict=True)), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """One class's scores, sorted once. Curves come from running counts, and a threshold is a binary search."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -9,6 +10,8 @@ import numpy as np
 from clfreport_gui.core.metrics import METRICS, Outcomes, divide
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.progress import advance, chunks
+
+_RUN = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +64,14 @@ class Ranking:
         tp, fp = self.members.at_least(cuts), self.others.at_least(cuts)
         return Outcomes(tp, fp, self.members.total - tp, self.others.total - fp)
 
-    def _steps(self) -> tuple[Array, Array]:
-        """The distinct scores of the members, where recall changes, and the TP at each."""
-        scores = self.members.scores
-        is_first = np.append(True, scores[1:] != scores[:-1])[: len(scores)]
-        places = np.flatnonzero(is_first)
-        return scores if len(places) == len(scores) else scores[places], self.members.from_place(places)
+    def _steps(self) -> Iterator[Array]:
+        """Where each distinct score of the members starts, and where the last ends. In runs that fit the cache."""
+        scores, start = self.members.scores, 0
+        while start < len(scores):
+            stop = int(scores.searchsorted(scores[min(start + _RUN, len(scores)) - 1], side="right"))
+            changes = np.flatnonzero(scores[start + 1 : stop] != scores[start : stop - 1])
+            yield np.concatenate([[start], changes + (start + 1), [stop]])
+            start = stop
 
     @cached_property
     def areas(self) -> tuple[float, float]:
@@ -74,16 +79,18 @@ class Ranking:
         members, others = self.members.total, self.others.total
         if not members or not others:
             return np.nan, 1.0 if members else np.nan
-        cuts, tp = self._steps()
-        gained = tp - np.append(tp[1:], 0.0)
-        places = np.searchsorted(self.others.scores, cuts)
-        fp = self.others.from_place(places)
-        wins = members * others - gained @ fp
-        tied = np.flatnonzero(self.others.scores.take(places, mode="clip") == cuts)
-        above = self.others.from_place(np.searchsorted(self.others.scores, cuts[tied], side="right"))
-        wins += gained[tied] @ (fp[tied] - above) / 2
-        precision = tp / np.maximum(tp + fp, np.finfo(float).tiny)
-        return float(wins / (members * others)), float(gained @ precision / members)
+        losses = precisions = 0.0
+        for starts in self._steps():
+            cuts, tails = self.members.scores[starts[:-1]], self.members.from_place(starts)
+            tp, gained = tails[:-1], tails[:-1] - tails[1:]
+            low, high = self.others.scores.searchsorted(cuts[[0, -1]]).tolist()
+            places = low + self.others.scores[low:high].searchsorted(cuts)
+            fp = self.others.from_place(places)
+            tied = np.flatnonzero(self.others.scores.take(places, mode="clip") == cuts)
+            above = self.others.from_place(self.others.scores.searchsorted(cuts[tied], side="right"))
+            losses += gained @ fp - gained[tied] @ (fp[tied] - above) / 2
+            precisions += gained @ (tp / np.maximum(tp + fp, np.finfo(float).tiny))
+        return float(1 - losses / (members * others)), float(precisions / members)
 
     def thresholds(self, most: int | None = None) -> Array:
         """The distinct scores, rising; thinned evenly along the curves to about `most`."""
@@ -97,7 +104,8 @@ class Ranking:
 
     def tuned(self, goal: str, required: float = 0.0) -> float | None:
         """The threshold with the best F1, or the best that has the required precision or recall."""
-        cuts, _ = self._steps()
+        starts = np.concatenate([np.zeros(0, int), *(run[:-1] for run in self._steps())])
+        cuts = self.members.scores[starts]
         values = np.nan_to_num(METRICS[goal].compute(self.at(cuts)), nan=-1)
         enough = np.flatnonzero(values >= (values.max(initial=0) if goal == "f1" else required - 1e-12))
         if not len(enough):

@@ -250,7 +250,7 @@ class _TextBlock(Block):
                 ),
             )
             arrays = [part.chunk(0) if part.num_chunks == 1 else part.combine_chunks() for part in table.columns]
-            for array in arrays:
+            for array in () if data.isascii() else arrays:
                 (array.dictionary if array.type == TEXT_CODES else array).validate(full=True)
         except pa.ArrowInvalid:
             return None

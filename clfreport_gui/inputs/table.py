@@ -233,7 +233,9 @@ class Table(ABC):
 
 
 def _stacked(arrays: list[pa.Array], decimal_comma: bool) -> Array:
-    if len(arrays) > 1 and len({array.type for array in arrays}) == 1:
+    if len(arrays) == 1:
+        return as_numbers(arrays[0], decimal_comma=decimal_comma)[:, None]
+    if len({array.type for array in arrays}) == 1:
         return as_numbers(pa.concat_arrays(arrays), decimal_comma=decimal_comma).reshape(len(arrays), -1).T
     return np.column_stack([as_numbers(array, decimal_comma=decimal_comma) for array in arrays])
 

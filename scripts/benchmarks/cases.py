@@ -1,12 +1,12 @@
-"""What is measured. Each group prints its rows."""
+"""What is measured."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from benchmarks import peers
 from benchmarks.data import Inputs
-from benchmarks.timing import Run, call, ours, peer, row, window
+from benchmarks.timing import Row, Run, call, ours, peer, window
 from clfreport_gui.pipeline.analysis import Analysis, analyse
 from clfreport_gui.pipeline.cache import Cache
 from clfreport_gui.request import Request, Source
@@ -23,46 +23,46 @@ def in_window(run: Run, reading: str = "loading") -> Run:
     return Run(run.readings[reading], run.megabytes)
 
 
-def report(inputs: Inputs) -> None:
+def report(inputs: Inputs) -> Iterator[Row]:
     for title, rows in {"1,000": 1000, "1M": MILLION}.items():
         path = inputs.labels(rows)
         own = ours(path)
-        row(f"{title} rows, text labels", own, SKLEARN, peer(peers.scikit_learn(), path))
-        row("", own, PYCM, peer(peers.PYCM, path))
+        yield Row(f"{title} rows, text labels", own, SKLEARN, peer(peers.scikit_learn(), path))
+        yield Row("", own, PYCM, peer(peers.PYCM, path))
     path = inputs.labels(10 * MILLION)
     own = ours(path)
-    row("10M rows, text labels", own, PYCM, peer(peers.PYCM, path))
-    row("", own, "polars, counts only", peer(peers.POLARS, path))
+    yield Row("10M rows, text labels", own, PYCM, peer(peers.PYCM, path))
+    yield Row("", own, "polars, counts only", peer(peers.POLARS, path))
     opened = window("opened", path, repeats=3)
-    row("The same in a running window", in_window(opened, "loading the report"), "our command line", own)
-    row("The same, until the heatmap is painted too", in_window(opened), "our command line", own)
+    yield Row("The same in a running window", in_window(opened, "loading the report"), "our command line", own)
+    yield Row("The same, until the heatmap is painted too", in_window(opened), "our command line", own)
     path = inputs.labels(10 * MILLION, 1000, text=False)
-    row("10M rows, 1,000 integer classes", ours(path), SKLEARN, peer(peers.scikit_learn(), path))
+    yield Row("10M rows, 1,000 integer classes", ours(path), SKLEARN, peer(peers.scikit_learn(), path))
     path = inputs.labels(MILLION, extra="note")
-    row("1M rows beside 500 MB of text", ours(path), "polars, counts only", peer(peers.POLARS, path))
+    yield Row("1M rows beside 500 MB of text", ours(path), "polars, counts only", peer(peers.POLARS, path))
 
 
-def formats(inputs: Inputs) -> None:
+def formats(inputs: Inputs) -> Iterator[Row]:
     sizes = dict.fromkeys(["csv.gz", "utf16.txt", "parquet", "parts", "feather", "npz"], 5 * MILLION)
     for suffix, rows in (
         sizes | {"json": MILLION, "jsonl": MILLION, "xlsx": 200_000, "xls": 65_000, "ods": 50_000}
     ).items():
         path = inputs.converted(rows, suffix)
-        row(f"{suffix}, {rows:,} rows", ours(path), SKLEARN, peer(peers.scikit_learn(suffix), path))
+        yield Row(f"{suffix}, {rows:,} rows", ours(path), SKLEARN, peer(peers.scikit_learn(suffix), path))
 
 
-def shapes(inputs: Inputs) -> None:
+def shapes(inputs: Inputs) -> Iterator[Row]:
     paths = inputs.joined(200_000)
-    row("Two files joined by id, 200,000 rows", ours(*paths), SKLEARN, peer(peers.JOIN, *paths))
+    yield Row("Two files joined by id, 200,000 rows", ours(*paths), SKLEARN, peer(peers.JOIN, *paths))
     path = inputs.indicators(MILLION, 20)
-    row("Multilabel, 1M rows, 20 labels", ours(path), SKLEARN, peer(peers.MULTILABEL, path))
+    yield Row("Multilabel, 1M rows, 20 labels", ours(path), SKLEARN, peer(peers.MULTILABEL, path))
     path = inputs.labels(2 * MILLION, text=False, extra="fold")
-    row("Ten groups, 2M rows", ours(path, "--group-by", "fold"), SKLEARN, peer(peers.GROUPS, path))
+    yield Row("Ten groups, 2M rows", ours(path, "--group-by", "fold"), SKLEARN, peer(peers.GROUPS, path))
     path = inputs.labels(2 * MILLION, text=False, extra="model")
-    row("Two models compared, 2M rows", ours(path), f"{SKLEARN}, reports only", peer(peers.MODELS, path))
+    yield Row("Two models compared, 2M rows", ours(path), f"{SKLEARN}, reports only", peer(peers.MODELS, path))
 
 
-def heatmap(inputs: Inputs) -> None:
+def heatmap(inputs: Inputs) -> Iterator[Row]:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from sklearn.metrics import ConfusionMatrixDisplay
 
@@ -81,37 +81,37 @@ def heatmap(inputs: Inputs) -> None:
     matrix = analysed(inputs.labels(100_000, 100)).matrix
     display = ConfusionMatrixDisplay(matrix.dense(matrix.amounts).astype(int), display_labels=matrix.row_names)
     own, other = drawn(lambda f: draw_heatmap(f, matrix, LIGHT)), drawn(lambda f: display.plot(ax=f.add_subplot()))
-    row("Drawing a 100-class heatmap, in process", own, "ConfusionMatrixDisplay", other)
+    yield Row("Drawing a 100-class heatmap, in process", own, "ConfusionMatrixDisplay", other)
     path, image = inputs.labels(1000), inputs.folder / "heatmap.png"
-    row("1,000 rows to a PNG", ours(path, "-o", image), SKLEARN, peer(peers.PICTURE, path, image))
+    yield Row("1,000 rows to a PNG", ours(path, "-o", image), SKLEARN, peer(peers.PICTURE, path, image))
 
 
-def scores(inputs: Inputs) -> None:
+def scores(inputs: Inputs) -> Iterator[Row]:
     import rapidstats.metrics
 
     from clfreport_gui.core.ranking import Ranking
 
     path = inputs.scores(10 * MILLION)
-    row("10M scores to report, AUC and AP", ours(path, "--format", "json"), SKLEARN, peer(peers.SCORES, path))
+    yield Row("10M scores to report, AUC and AP", ours(path, "--format", "json"), SKLEARN, peer(peers.SCORES, path))
     predictions = analysed(path).predictions
     truth, values = predictions.truth == 1, predictions.models[0].scores.values
     other = call(
         lambda: (rapidstats.metrics.roc_auc(truth, values), rapidstats.metrics.average_precision(truth, values))
     )
-    row("AUC and AP alone, in process", call(lambda: Ranking.of(values, truth, None).areas), "rapidstats", other)
+    yield Row("AUC and AP alone, in process", call(lambda: Ranking.of(values, truth, None).areas), "rapidstats", other)
 
     def step(rows: int) -> Run:
         cache = Cache()
         request = analysed(inputs.scores(rows), cache).request
         return call(lambda: analyse(request.changed(threshold=inputs.random.random()), cache))
 
-    row("A threshold step at 10M rows, in process", step(10 * MILLION), "ours at 1,000 rows", step(1000))
+    yield Row("A threshold step at 10M rows, in process", step(10 * MILLION), "ours at 1,000 rows", step(1000))
     paths = inputs.probabilities(50_000, 1000)
     own = ours(*paths, "--format", "json")
-    row("50,000 × 1,000 probabilities (381 MB), with AUC", own, "scikit-learn", peer(peers.PROBABILITIES, *paths))
+    yield Row("50,000 × 1,000 probabilities (381 MB), with AUC", own, "scikit-learn", peer(peers.PROBABILITIES, *paths))
 
 
-def intervals(inputs: Inputs) -> None:
+def intervals(inputs: Inputs) -> Iterator[Row]:
     from scipy.stats import bootstrap
 
     from clfreport_gui.core.bootstrap import DRAWS
@@ -126,42 +126,48 @@ def intervals(inputs: Inputs) -> None:
     own = call(lambda: build_intervals(result.report.counts, tuple(range(10)), "0", result.report.columns))
     options = {"paired": True, "vectorized": False, "n_resamples": few, "batch": 1, "method": "percentile"}
     other = Run(call(lambda: bootstrap(columns, macro_f1, **options)).seconds * DRAWS / few)
-    row("2,000 draws on 1M rows, in process", own, f"scipy's bootstrap, scaled up from {few} draws", other)
-    row("Intervals for 1M rows in 1,000 classes", ours(inputs.labels(MILLION, 1000), "--intervals"))
+    yield Row("2,000 draws on 1M rows, in process", own, f"scipy's bootstrap, scaled up from {few} draws", other)
+    yield Row("Intervals for 1M rows in 1,000 classes", ours(inputs.labels(MILLION, 1000), "--intervals"))
 
 
-def launch(inputs: Inputs) -> None:
+def launch(inputs: Inputs) -> Iterator[Row]:
     path = inputs.labels(1000)
-    row("Launch to visible window", window("visible", repeats=5), "a bare Qt window", peer(peers.BARE_WINDOW))
+    yield Row("Launch to visible window", window("visible", repeats=5), "a bare Qt window", peer(peers.BARE_WINDOW))
     own = window("painted", path, repeats=5)
-    row("Launch to painted report and heatmap", own, "scikit-learn's plot window", peer(peers.PLOT_WINDOW, path))
+    yield Row("Launch to painted report and heatmap", own, "scikit-learn's plot window", peer(peers.PLOT_WINDOW, path))
 
 
-def responsiveness(inputs: Inputs) -> None:
+def responsiveness(inputs: Inputs) -> Iterator[Row]:
     path = inputs.labels(10 * MILLION)
     large, small = window("explore", path).readings, window("options", inputs.labels(1000)).readings
-    row("The slowest change of option at 10M rows", Run(large["options"]), "ours at 1,000 rows", Run(small["options"]))
+    yield Row(
+        "The slowest change of option at 10M rows", Run(large["options"]), "ours at 1,000 rows", Run(small["options"])
+    )
+    yield Row("Sorting 10M rows", Run(large["sorting"]))
+    yield Row("Exporting 10M rows", Run(large["exporting"]))
     for work in ("loading", "sorting", "filtering", "Ctrl+A", "exporting"):
-        row(f"Longest pause at 10M rows: {work}", f"{Run(large[f'pause {work}'])} (of {Run(large[work])})")
-    row("Longest pause while the first report is laid out", Run(large["pause first"]))
-    row("Longest pause at 10M rows: zooming", Run(large["pause zooming"]))
+        yield Row(f"Longest pause at 10M rows: {work}", Run(large[f"pause {work}"]))
+    yield Row("Longest pause while the first report is laid out", Run(large["pause first"]))
+    yield Row("Longest pause at 10M rows: zooming", Run(large["pause zooming"]))
     dragging = window("threshold", inputs.scores(10 * MILLION)).readings["pause dragging"]
-    row("Longest pause at 10M rows: dragging the threshold", Run(dragging))
+    yield Row("Longest pause at 10M rows: dragging the threshold", Run(dragging))
     many = window("many_classes", inputs.labels(MILLION, 20_000))
-    row("1M rows in 20,000 classes, in the window", in_window(many))
-    row("Longest pause there", Run(max(many.readings[f"pause {work}"] for work in ("loading", "zooming", "ordering"))))
+    yield Row("1M rows in 20,000 classes, in the window", in_window(many))
+    yield Row(
+        "Longest pause there", Run(max(many.readings[f"pause {work}"] for work in ("loading", "zooming", "ordering")))
+    )
     memory = window("fifty_files", inputs.labels(MILLION), inputs.scores(MILLION)).readings
-    row("Memory after opening 10 and 50 files", f"{memory['10']:.0f} MB and {memory['50']:.0f} MB")
+    yield Row("Memory after opening 10 and 50 files", f"{memory['10']:.0f} MB and {memory['50']:.0f} MB")
     quits = [window("quit_early", path, delay) for delay in np.linspace(0, 1, 20)]
-    row("Quitting during a load", f"{len(quits)} clean exits of 20")
+    yield Row("Quitting during a load", f"{len(quits)} clean exits of 20")
 
 
-def huge(inputs: Inputs) -> None:
+def huge(inputs: Inputs) -> Iterator[Row]:
     path = inputs.labels(100 * MILLION)
-    row("100M rows", ours(path), "ours at 10M rows", ours(inputs.labels(10 * MILLION)))
+    yield Row("100M rows", ours(path), "ours at 10M rows", ours(inputs.labels(10 * MILLION)))
     run = window("last_row", path)
-    row("The same in the window", in_window(run))
-    row(f"Scrolling to its last row, line {run.readings['last line']:,}", Run(run.readings["last row"]))
+    yield Row("The same in the window", in_window(run))
+    yield Row(f"Scrolling to its last row, line {run.readings['last line']:,}", Run(run.readings["last row"]))
 
 
 GROUPS = {

@@ -6,8 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 _PATIENCE = 4.0  # seconds after which a measurement is not repeated
@@ -77,6 +77,29 @@ def call(work: Callable[[], object]) -> Run:
     return _fastest(once)
 
 
-def row(work: str, own: object, other_name: str = "", other: Run | None = None) -> None:
-    ratio = f"{other.seconds / own.seconds:,.{1 if other.seconds > own.seconds else 2}f}×" if other else ""
-    print(f"| {work} | {own} | {other_name} | {other or ''} | {ratio} |", flush=True)
+@dataclass(frozen=True)
+class Row:
+    work: str
+    own: Run | str
+    other_name: str = ""
+    other: Run | None = None
+    ratios: tuple[float, ...] = ()  # of every round, rising
+
+    @property
+    def merit(self) -> float:
+        """How many times faster than the peer; with no peer, anything that rises with speed."""
+        return (self.other.seconds if self.other else 1) / self.own.seconds if isinstance(self.own, Run) else 0
+
+    def __str__(self) -> str:
+        def times(ratio: float) -> str:
+            return f"{ratio:,.{0 if ratio >= 100 else 1 if ratio > 1 else 2}f}"
+
+        speed = f"{times(self.merit)}×" if self.other else ""
+        spread = f" ({times(self.ratios[0])}–{times(self.ratios[-1])})" if speed and len(self.ratios) > 1 else ""
+        return f"| {self.work} | {self.own} | {self.other_name} | {self.other or ''} | {speed}{spread} |"
+
+
+def median(rounds: Sequence[Row]) -> Row:
+    """A busy machine can slow either side of one comparison, so the middle round stands."""
+    ranked = sorted(rounds, key=lambda row: row.merit)
+    return replace(ranked[(len(ranked) - 1) // 2], ratios=tuple(row.merit for row in ranked))

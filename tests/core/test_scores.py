@@ -7,6 +7,7 @@ from scipy.special import expit, softmax
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
+from clfreport_gui.core.ranking import Ranking
 from clfreport_gui.outputs.text import report_text
 from clfreport_gui.pipeline.subjects import curves_of
 
@@ -20,6 +21,17 @@ def binary(seed, weighted):
     scores = np.clip(0.3 * truth + 0.7 * random.random(62), 0.01, 0.99).round(random.integers(1, 3))
     weights = random.integers(1, 9, 62) / 4 if weighted else None
     return truth, scores, weights, {"y_true": truth, "score": scores} | ({"sample_weight": weights} if weighted else {})
+
+
+@pytest.mark.parametrize("decimals", [1, 4, 12])
+def test_areas_of_many_rows_with_ties_across_runs(decimals):
+    random = np.random.default_rng(decimals)
+    truth, weights = random.random(100_000) < 0.6, random.random(100_000)
+    scores = (0.3 * truth + random.random(100_000)).round(decimals)
+    oracles = metrics.roc_auc_score, metrics.average_precision_score
+    for own in (None, weights):
+        expected = [oracle(truth, scores, sample_weight=own) for oracle in oracles]
+        assert Ranking.of(scores, truth, own).areas == pytest.approx(expected, rel=1e-10)
 
 
 @given(seeds, st.booleans())
