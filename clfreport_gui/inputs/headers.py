@@ -26,11 +26,14 @@ _TRUTH = {
     **dict.fromkeys(_words("label labels target targets y 标签 標籤 目标"), 2.5),
     **dict.fromkeys(_words("class classes category outcome tag tags diagnosis 类别 分类 类型 诊断"), 2.0),
     **dict.fromkeys(_words("correct answer original 正确 答案"), 1.0),
+    **dict.fromkeys(_words("aktual asli gerçek reale réel réelle tatsächlich verdadeiro verdadero vrai"), 4.0),
+    **dict.fromkeys(_words("clase classe etiqueta étiquette kelas klasse"), 2.0),
 }
 _PREDICTION = _words(
     "pred preds predict predicts predicted prediction predictions ypred yhat hat hyp hypothesis guess guessed "
     "estimate estimated classified inferred inference forecast fitted detected submission proposed scored "
-    "vorhersage prédiction predicho 预测 預測 识别 推理 判定"
+    "预测 預測 识别 推理 判定 予測 vorhersage vorhergesagt prédiction prédit prédite predicho predicha prediccion "
+    "predicción predicao predição predito predita previsao previsão previsto prevista predetto prediksi tahmin"
 )
 _MAYBE_PREDICTION = _words(
     "output outputs result results response sys map model ai choice classification top1 输出 结果 模型"
@@ -51,7 +54,7 @@ _ID = _words(
 _MODELS = _words(
     "svm svc forest rf tree dt knn nb bayes lr logreg logistic xgb xgboost lgbm lgb lightgbm catboost gbm "
     "gbdt boost adaboost mlp nn cnn rnn lstm gru bert roberta resnet vgg vit transformer gpt llm llama claude "
-    "qwen baseline ensemble model classifier clf epoch run 模型 基线 随机森林"
+    "qwen baseline ensemble model modelo classifier clf epoch run 模型 基线 随机森林"
 )
 _FEATURE = _words("has is index")
 _COUNT = re.compile(
@@ -68,7 +71,7 @@ _ROLE_WORDS = frozenset(_TRUTH) | _PREDICTION | _SCORE
 _CHINESE = "|".join(
     sorted((word for word in _ROLE_WORDS | _MAYBE_PREDICTION | _ID | _MODELS | _MACHINES if word > "⺀"), key=len)[::-1]
 )
-_TOKEN = re.compile(rf"{_CHINESE}|[Tt]op1(?!\d)|[A-Z]+(?![a-z])|[A-Z]?[a-zà-ÿ]+|\d+|[^\W\d_]")
+_TOKEN = re.compile(rf"{_CHINESE}|[Tt]op[_ -]?1(?!\d)|[A-Z]+(?![a-z])|[A-Z]?[a-zà-ÿ]+|\d+|[^\W\d_]")
 _GLUED = re.compile(r"(y?true|actual|gold|predicted|pred)(labels?|class|value)")
 
 
@@ -141,7 +144,7 @@ def hints(header: str) -> Hints:
 
 def _unglued(token: str) -> tuple[str, ...]:
     glued = _GLUED.fullmatch(token)
-    return glued.groups() if glued else (token,)
+    return glued.groups() if glued else (re.sub("[_ -]", "", token),)
 
 
 def truth_in_file_name(name: str) -> float:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import itemgetter
 from typing import Any, TypeGuard
@@ -23,6 +23,7 @@ from clfreport_gui.request import ReadOptions
 Columns = dict[str, list[Any]]
 
 _MOST_PARTS = 50
+_MATRIX = re.compile(r"matri|confusion|混淆|(?<![a-z])cm(?![a-z])", re.IGNORECASE)
 _SPLIT = "train|test|val|dev|eval|fold|训练|测试|验证"
 
 
@@ -37,7 +38,9 @@ def read_json(store: Store, origin: Origin, options: ReadOptions, paired: bool) 
     data = store.whole()
     try:
         document, lines = _parse(data.decode("utf-8-sig"))
-        if not _has_parts(document):
+        if matrices := dict(_matrices_in(document)):
+            document = matrices if len(matrices) > 1 else matrices.popitem()[1]
+        if not matrices and not _has_parts(document):
             return table(origin, document, lines)
         origin.sheets = tuple(document)
         return choose_sheet(
@@ -124,9 +127,6 @@ def _columns(document: Any) -> Columns | list[Any]:
     names, rows = document.get("columns"), document.get("data")
     if isinstance(names, list) and isinstance(rows, list):
         return [names, *rows]
-    for key, value in document.items():
-        if re.search(r"matrix|^cm$", key, re.IGNORECASE) and isinstance(value, list):
-            return [*[names for names in document.values() if _are_names(names, len(value))][:1], *value]
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
     nested = {key: value for key, value in document.items() if isinstance(value, dict) and value}
     named = role_cells(list(lists)) > 0 or len(lists) < len(document) or len(lists) <= 2
@@ -134,7 +134,14 @@ def _columns(document: Any) -> Columns | list[Any]:
         longest = max(lists.values(), key=len)
         # Shorter lists describe the run (class names, settings), unless they claim to be labels.
         kept = {key: value for key, value in lists.items() if len(value) == len(longest) or _is_labels(key)}
-        return _columns(longest) if len(kept) == 1 and isinstance(longest[0], dict) else kept
+        if len(kept) == 1 and isinstance(longest[0], dict):
+            return _columns(longest)
+        return kept | {  # such as a list for each model under "predictions"
+            f"{outer}.{key}": value
+            for outer, inner in nested.items()
+            for key, value in inner.items()
+            if isinstance(value, list) and len(value) == len(longest)
+        }
     if nested and all(isinstance(value, dict) for value in document.values()) and len(nested) > 1:
         if role_cells(list(nested)) and not role_cells(list(next(iter(nested.values())))[:2]):
             ids = list(dict.fromkeys(chain.from_iterable(nested.values())))
@@ -145,6 +152,28 @@ def _columns(document: Any) -> Columns | list[Any]:
     if role_cells(list(document)[:3]) > 1 and len({hints(key).rest for key in document}) < 50:
         return _from_records([document])
     return {"id": list(document), "value": list(document.values())}
+
+
+def _matrices_in(document: Any, path: str = "", names: Iterable[Any] = ()) -> Iterator[tuple[str, list[Any]]]:
+    """The confusion matrices among a run's results, under their class names, unless the samples are there too."""
+    if not isinstance(document, dict) or len(document) > 4 * _MOST_PARTS or "columns" in document:
+        return
+    lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    if any(hints(key).prediction > 1 and not _MATRIX.search(key) for key in lists):
+        return
+    names = [*lists.values(), *names]
+    squares = {key: rows for key, rows in lists.items() if all(_is_row(row, len(rows)) for row in rows)}
+    counts = {key: rows for key, rows in squares.items() if not any(cell % 1 for row in rows for cell in row)}
+    for key, rows in (counts or squares).items():
+        header = [found for found in names if _are_names(found, len(rows))][:1]
+        if _MATRIX.search(path + key) or (header and key in counts and not hints(key).names_a_role):
+            yield path + key, [*header, *rows]
+    for key, value in document.items():
+        yield from _matrices_in(value, f"{path}{key}.", names)
+
+
+def _is_row(value: Any, width: int) -> bool:
+    return isinstance(value, list) and len(value) == width > 1 and all(type(cell) in (int, float) for cell in value)
 
 
 def _are_names(value: Any, count: int) -> bool:

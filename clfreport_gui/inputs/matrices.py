@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import takewhile
 
 import numpy as np
 
@@ -13,7 +16,7 @@ from clfreport_gui.inputs.headers import class_namings, hints
 from clfreport_gui.inputs.layout import Numbered, Row, role_cells
 from clfreport_gui.inputs.memory import MemoryTable
 from clfreport_gui.inputs.table import Table
-from clfreport_gui.messages import Notice, Remedy, UserError, tr
+from clfreport_gui.messages import Notice, Remedy, UserError, listing, tr
 from clfreport_gui.request import RoleChoices
 
 NO_PREDICTION = "(no prediction)"
@@ -24,6 +27,7 @@ _MARGIN = re.compile(
     re.IGNORECASE,
 )
 _TOTAL = re.compile(r"total|sum|all|计|总", re.IGNORECASE)
+_ROWS_ARE = re.compile(r"(?:\brows?\b|行)\W*(?:are |[是为])?([a-z]+|\w\w)", re.IGNORECASE)
 _MOST_MARGINS = 6
 _MOST_CLASSES = 5000
 _MOST_TITLES = 12
@@ -45,10 +49,37 @@ def counted_pairs(table: Table, choices: RoleChoices) -> Table | None:
     if chosen or table.vectors or width > _MOST_CLASSES or height > width + 50 or not _has_digits(table):
         return None
     for grid in table.grids(most_rows=2 * width + 50):
-        rows = [(line, [cell.strip() for cell in cells]) for line, cells in grid if "".join(cells).strip()]
+        rows = _tidied(grid)
         if found := _labelled(table.name, rows) or _bare(rows, table.origin.reading.delimiter):
+            _check_is_alone(table.name, found, rows)
             return _as_table(table, found, choices)
     return None
+
+
+def _tidied(grid: Numbered) -> Numbered:
+    """Without blank rows, quotes around names, or a separator at the end of every line."""
+    rows = [(line, [re.sub(r'^"(.*)"$', r"\1", cell.strip()) for cell in cells]) for line, cells in grid]
+    rows = [(line, row) for line, row in rows if any(row)]
+    return rows if any(row[-1] for _, row in rows) else [(line, row[:-1]) for line, row in rows]
+
+
+def _check_is_alone(file: str, found: _Found, rows: Numbered) -> None:
+    """The same matrix as shares may stand above or below it, but other counts would be lost unnoticed."""
+    sums = [np.maximum(found.amounts.sum(axis=axis, keepdims=True), 1) for axis in (0, 1, None)]
+    own = [found.amounts, *(100 * found.amounts / total for total in sums)]
+    for part in ([row for row in rows if row[0] < found.lines[0]], [row for row in rows if row[0] > found.lines[-1]]):
+        other = None
+        with suppress(UserError):
+            other = _labelled(file, part)
+        if other is None or (other.amounts % 1).any():
+            continue
+        if not any(same.shape == other.amounts.shape and np.allclose(same, other.amounts, atol=0.51) for same in own):
+            text = tr(
+                "{file} holds several confusion matrices (lines {lines}). Copy the one that you want, and paste it.",
+                file=file,
+                lines=listing(sorted([found.lines[0], other.lines[0]])),
+            )
+            raise UserError(text)
 
 
 def _has_digits(table: Table) -> bool:
@@ -105,7 +136,7 @@ def _labelled(file: str, rows: Numbered) -> _Found | None:
         body = rows[top + 1 + named_below :]
         width = len(body[0][1])
         header = [""] * (width - len(rows[top][1])) + list(rows[top][1])  # printed tables have no corner
-        body = body[: next((place for place, (_, row) in enumerate(body) if len(row) != width), len(body))]
+        body = list(takewhile(partial(_continues, header, width), body))
         for side in range(min(width - 2, 3) if len(header) == width else 0):
             if is_number(header[side]):  # a row of counts, not of names
                 break
@@ -116,6 +147,13 @@ def _labelled(file: str, rows: Numbered) -> _Found | None:
                 corner = " ".join(header[: side + 1]).strip()
                 return replace(found, truth_across=_truth_is_across(found, corner, above, left + below, named_below))
     return None
+
+
+def _continues(header: Row, width: int, numbered: tuple[int, Row]) -> bool:
+    """False at the title or the header of whatever comes next."""
+    filled = [cell for cell in numbered[1] if cell]
+    is_title = len(filled) == 1 and not is_number(filled[0]) and not any(name and name in filled[0] for name in header)
+    return len(numbered[1]) == width and numbered[1] != header and not is_title
 
 
 def _between(file: str, header: Row, body: Numbered, side: int) -> _Found | None:
@@ -226,6 +264,8 @@ def _truth_is_across(found: _Found, corner: str, above: Row, beside: Row, corner
     """A corner names the rows, or rows and then columns. Above an index's name, as pandas prints, the columns."""
     if found.truth_across is not None:
         return found.truth_across
+    if (caption := _ROWS_ARE.search(" ".join(above))) and (leaning := _leaning(caption[1])):
+        return leaning < 0
     parts = re.split(r"[\W_]+|(?<=[\u4e00-\u9fff]{2})", corner)
     # "label" names the truth only as the first of two words, as in Spark's label_prediction.
     words = [x for place, word in enumerate(parts) if (x := _leaning(word, 2 if (place, len(parts)) == (0, 2) else 4))]

@@ -154,7 +154,20 @@ def table_from_list(origin: Origin, items: list[Any], options: ReadOptions, pair
             return table_from_array(origin, np.array(items, float), paired)
         except (ValueError, TypeError, OverflowError):
             return MemoryTable(origin, None, [from_values(items)])
+    if _are_matrices_of_labels(items):
+        raise UserError(
+            tr("{file} holds a 2 × 2 matrix for each label. Open the predictions that they count.", file=origin.name)
+        )
     return table_from_rows(origin, items, options)
+
+
+def _are_matrices_of_labels(items: list[Any]) -> bool:
+    """As multilabel_confusion_matrix gives them: each counts all the samples."""
+    try:
+        start = np.array(items[:100], float)
+    except (ValueError, TypeError, OverflowError):
+        return False
+    return start.shape[1:] == (2, 2) and np.ptp(start.sum(axis=(1, 2))) == 0 and start.max() > 1
 
 
 def table_from_rows(origin: Origin, rows: Sequence[Sequence[Any]], options: ReadOptions) -> MemoryTable:

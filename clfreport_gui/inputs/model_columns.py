@@ -15,6 +15,7 @@ from clfreport_gui.inputs.headers import class_namings
 from clfreport_gui.inputs.profile import BEYOND_CHANCE, Column, Kind, agreement, association, overlap
 from clfreport_gui.inputs.roles import Field, ModelRoles
 
+_FEW_ROWS = 8  # among so few, two models can differ in every row
 _SHARED = 0.5  # the overlap from which two columns speak of the same classes
 _NOT_MODELS = frozenset(
     {"flag", "fold", "split", "group", "correct", "is", "match", "error", "annotator", "rater", "second", "top", "nd"}
@@ -122,7 +123,19 @@ def _label_fields(free: Sequence[Column], truth: Field, sure_only: bool, *, has_
         return []
     more = [column for column in sharing if column not in first and _is_further_model(column, first[0], truth)]
     models = [column for column in first if not column.hints.words & _NOT_MODELS] or first[:1]
-    return [Field.of(column) for column in models + more]
+    tasks = {c.hints.rest for c in free if c.hints.truth >= 4 and c.hints.rest != truth.first.hints.rest} - {""}
+    models += [column for column in more if column.hints.rest not in tasks]
+    return [Field.of(c) for n, c in enumerate(models) if not any(_is_by_product(c, other) for other in models[:n])]
+
+
+def _is_by_product(column: Column, model: Column) -> bool:
+    """Whether a column is a model's next guess, as pred2 may be to pred1, or its prediction over again."""
+    same = sum(own == other != "" for own, other in zip(column.keys, model.keys, strict=True))
+    numbered = re.sub(r"\d", "", column.header) == re.sub(r"\d", "", model.header) and not column.hints.model
+    if numbered and not same and len(column.keys) > _FEW_ROWS:
+        return True
+    owner = set(model.hints.rest.split())
+    return column.keys == model.keys and not column.hints.prediction and set() < owner <= column.hints.words
 
 
 def _set_fit(column: Column, truth: Field) -> float:

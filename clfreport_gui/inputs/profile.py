@@ -185,3 +185,8 @@ def agreement(first: Column, second: Column) -> float:
     same = sum(a == b != "" for a, b in zip(first.keys, second.keys, strict=True)) / rows
     chance = sum(times * second.vocabulary[key] for key, times in first.vocabulary.items()) / rows**2
     return max(0.0, (same - chance) / (1 - chance)) if chance < 1 else 0.0
+
+
+def is_named_after(output: Column, outcome: Column) -> bool:
+    """As predicted_churn is after churn."""
+    return output.hints.prediction > 1 and output.hints.rest == outcome.hints.rest != "" and not outcome.hints.is_output

@@ -104,7 +104,12 @@ def _read(store: Store, origin: Origin, source: Source, paired: bool) -> Table:
         origin.format = "json"
         return read_json(store, origin, options, paired)
     from clfreport_gui.inputs.delimited import read_delimited
+    from clfreport_gui.inputs.logs import read_log
     from clfreport_gui.inputs.printed import read_printed
 
-    printed = None if options.delimiter is not None else read_printed(store, origin, options, paired)
-    return read_delimited(store, origin, options, paired) if printed is None else printed
+    if options.delimiter is None:
+        if not paired and (log := read_log(store, origin, options)) is not None:
+            return log
+        if (printed := read_printed(store, origin, options, paired)) is not None:
+            return printed
+    return read_delimited(store, origin, options, paired)

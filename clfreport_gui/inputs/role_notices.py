@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from clfreport_gui.inputs.model_columns import label_candidates
-from clfreport_gui.inputs.profile import Column, Kind, Profile, overlap, profile
+from clfreport_gui.inputs.profile import Column, Kind, Profile, is_named_after, overlap, profile
 from clfreport_gui.inputs.roles import Field, Roles
 from clfreport_gui.inputs.table import Table
 from clfreport_gui.messages import (
@@ -18,7 +18,9 @@ from clfreport_gui.messages import (
 )
 from clfreport_gui.request import RoleChoices
 
-_PARTS = frozenset({"split", "set", "subset", "partition", "dataset", "phase", "model", "classifier", "数据集", "模型"})
+_PARTS = frozenset(
+    {"split", "set", "subset", "partition", "dataset", "phase", "model", "modelo", "classifier", "数据集", "模型"}
+)
 _RESULTS = frozenset({"result", "results", "response", "classification", "结果"})
 
 
@@ -44,6 +46,7 @@ def _doubts(roles: Roles, spare: Profile, choices: RoleChoices, sure_of_file: bo
     own, other = truth.first.hints, first.field.first.hints
     truth_named = bool(choices.true) or own.truth > 1 or truth.first.header == first.field.first.header != ""
     prediction_named = bool(choices.pred or choices.score or not first.labels)
+    truth_named |= is_named_after(first.field.first, truth.first)
     # A "result" could be anyone's, so beside a mere "category" it settles nothing.
     prediction_named |= other.prediction > (own.truth == 2 and bool(other.words & _RESULTS) and not choices.true)
     prediction_named |= first.field.table is not truth.table

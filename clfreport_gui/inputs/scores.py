@@ -16,6 +16,7 @@ from clfreport_gui.request import LabelOptions
 
 _POSITIVE_WORDS = ("1", "yes", "positive", "pos", "正例", "正", "是", "阳性")
 _LOGIT_WORDS = frozenset({"logit", "logits", "margin", "decision"})
+_CONFIDENCE_WORDS = frozenset({"confidence", "conf", "置信度"})
 _ROUNDING = 0.035
 _FEW_ROWS = 20  # among so few, two groups can lie apart by chance
 
@@ -149,7 +150,8 @@ def single_scores(
     kind = kind_of(field, values, options)
     if kind in ("probability", "confidence") and not (values.min() >= -1e-6 and values.max() <= 1 + 1e-6):
         raise UserError(tr("Column “{column}” has values outside 0 to 1, so it is no probability.", column=field.title))
-    if predicted is None and kind == "confidence":
+    says_so = field.first.hints.words & _CONFIDENCE_WORDS and kind == "probability" and not options.score_kind
+    if predicted is None and (kind == "confidence" or (says_so and values.min() >= 0.5)):
         raise UserError(tr("A confidence tells nothing without the predicted class."), choose_columns())
     if len(classes) == 1 and predicted is None:
         text = tr(
@@ -188,7 +190,7 @@ def _is_confidence(field: Field, groups: Sequence[Array], unit: int) -> bool:
 
     A threshold tells them apart. For a confidence, it does so only once one group is turned round.
     """
-    says_so = bool(field.first.hints.words & {"confidence", "conf", "置信度"})
+    says_so = bool(field.first.hints.words & _CONFIDENCE_WORDS)
     lows, highs = ([float(end(group)) / unit for group in groups if len(group)] for end in (np.min, np.max))
     if len(lows) < 2:
         return says_so and lows[0] >= 0.5

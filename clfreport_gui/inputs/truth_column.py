@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from clfreport_gui.inputs.families import distributions, is_one_hot, paired_indicators
 from clfreport_gui.inputs.headers import truth_in_file_name
 from clfreport_gui.inputs.model_columns import label_candidates
-from clfreport_gui.inputs.profile import BEYOND_CHANCE, Column, Kind, Profile, agreement, association, overlap, profile
+from clfreport_gui.inputs.profile import (
+    BEYOND_CHANCE,
+    Column,
+    Kind,
+    Profile,
+    agreement,
+    association,
+    is_named_after,
+    overlap,
+    profile,
+)
 from clfreport_gui.inputs.roles import Field
 
 _MOST_CANDIDATES = 60
@@ -81,6 +91,8 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
             + 1.4 * (not hinted and follows[column] == closest > 2 * BEYOND_CHANCE)
             - 3 * is_feature(column)
             + 4 * (column.header in namesakes)  # a submission's column is named after the outcome
+            + 2 * (not column.hints.truth and any(is_named_after(output, column) for output in hinted))
+            + 0.001 * (column.kind == Kind.TEXT)  # names read better than their codes
             - 5 * (column.is_unique and not column.hints.truth and (len(column.keys) > 5 or bool(others)))
             - 4 * (column.kind == Kind.FRACTION)
             - 2 * (column.hints.model and not column.hints.truth)

@@ -1,6 +1,7 @@
 import pytest
 
 CELLS = {("no", "no"): 50, ("no", "yes"): 3, ("yes", "no"): 20, ("yes", "yes"): 27}
+EPOCHS = "".join(f"Epoch {epoch}/90 [===] - loss: 0.{epoch}\n" for epoch in range(90))
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,19 @@ CELLS = {("no", "no"): 50, ("no", "yes"): 3, ("yes", "no"): 20, ("yes", "yes"): 
         (",no,yes,Hit ratio\nno,50,3,94.3\nyes,20,27,57.4\n", False),
         (",no,yes,Accuracy (%)\nno,50,3,94\nyes,20,27,57\n", False),
         ('{"labels": ["no", "yes"], "confusion_matrix": [[50, 3], [20, 27]]}', False),
+        ('{"classes": ["no", "yes"], "data": [[50, 3], [20, 27]]}', False),
+        ('{"classes": ["no", "yes"], "test": {"cm_norm": [[0.9, 0.1], [0.4, 0.6]], "cm": [[50, 3], [20, 27]]}}', False),
+        ('"no" "yes"\n"no" 50 3\n"yes" 20 27\n', False),
+        ("no,yes,\n50,3,\n20,27,\n", False),
+        (",no,yes\nno,50,3\nyes,20,27\n,,\nPer cent,,\n,no,yes\nno,94,6\nyes,43,57\n", False),
+        (f"{EPOCHS}Confusion matrix (rows: predicted)\n    no yes\nno 50 20\nyes 3 27\n{EPOCHS}", True),
+        (f"{EPOCHS}Confusion Matrix\n\n    Reference\nPrediction no yes\n-----\nno 50 20\nyes 3 27\n", True),
+        ("Confusion matrix\n    yes no\nno 3 50\nyes 27 20\n", False),
+        ("Confusion matrix\n    no yes All\nno 50 3 53\nyes 20 27 47\n", False),
+        (
+            f"{EPOCHS}=== Confusion Matrix ===\n\n  a  b   <-- classified as\n 50  3 |  a = no\n 20 27 |  b = yes\n",
+            True,
+        ),
     ],
 )
 def test_matrices_as_people_and_tools_lay_them_out(write, report, text, axes_are_named):
@@ -31,7 +45,16 @@ def test_matrices_as_people_and_tools_lay_them_out(write, report, text, axes_are
     assert list(found.notices) == ([] if axes_are_named else ["matrix"])
 
 
-@pytest.mark.parametrize("text", ["50\t3\n20\t27\n", "Confusion matrix:\n[[50  3]\n [20 27]]\n", "0,1\n50,3\n20,27\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "50\t3\n20\t27\n",
+        "Confusion matrix:\n[[50  3]\n [20 27]]\n",
+        "0,1\n50,3\n20,27\n",
+        f"{EPOCHS}混淆矩阵：\n[[50\n 3]\n [20\n 27]]\n\n precision recall f1-score support\n0 0.71 0.94 0.81 53\n",
+        f"{EPOCHS}confusion_matrix = array([[50., 3.], [20., 27.]])\r\n",
+    ],
+)
 def test_bare_matrices(write, report, text):
     assert report(write(text), "--swap").cells == {("0", "0"): 50, ("1", "0"): 3, ("0", "1"): 20, ("1", "1"): 27}
 
@@ -52,3 +75,39 @@ def test_our_own_export_reads_back(write, cli, report, tmp_path):
     source = write("true,pred\n=1+1,=1+1\n-1,猫\n猫,\n猫,猫\nTotal,Total\nTotal,-1\n")
     assert cli(source, "--export", "matrix", "-o", tmp_path / "matrix.csv").status == 0
     assert report(tmp_path / "matrix.csv").cells == report(source).cells
+
+
+def test_names_that_were_cut_short_to_fit_the_columns(write, report):
+    found = report(write("Confusion matrix\n         positivnegativ\npositive  50  3\nnegative  20 27\n"))
+    assert (found.cells["positive", "negative"], found.cells["negative", "positive"]) == (3, 20)
+
+
+@pytest.mark.parametrize(
+    ("text", "other"),
+    [
+        ("Confusion matrix\n[[9 1]\n [1 9]]\nConfusion matrix\n[[50 3]\n [20 27]]\n", "line 1"),
+        ('{"train": {"cm": [[9, 1], [1, 9]]}, "test": {"cm": [[50, 3], [20, 27]]}}', "train.cm"),
+    ],
+)
+def test_several_matrices_are_sheets(write, report, text, other):
+    found = report(write(text))
+    assert (found.rows, "sheet" in found.notices) == (100, True)
+    assert report(write(text), "--sheet", other).rows == 20
+
+
+@pytest.mark.parametrize("comma", [",", " "])
+def test_one_of_several_stacked_matrices_is_never_picked_silently(write, refusal, comma):
+    text = "SVM,,\n,no,yes\nno,50,3\nyes,20,27\n\nForest,,\n,no,yes\nno,51,2\nyes,10,37\n"
+    assert "several confusion matrices (lines 3, 8)" in refusal(write(text.replace(",", comma)))
+
+
+def test_samples_come_before_a_matrix_that_is_mentioned_or_stored_with_them(write, report):
+    quiz = 'question,answer_true,answer_pred\n"Confusion matrix:\n[[5, 1], [2, 7]]\nRecall?",a,a\nWhy?,b,a\n'
+    assert report(write(quiz)).cells == {("a", "a"): 1, ("b", "a"): 1}
+    stored = '{"confusion_matrix": [[1, 1], [0, 1]], "y_true": ["a", "a", "b"], "y_pred": ["a", "b", "b"]}'
+    assert report(write(stored)).labels == ["a", "b"]
+
+
+def test_the_matrices_of_multilabel_data_are_not_taken_for_one(write, refusal):
+    text = "Confusion matrix\n[[[5 1]\n  [2 3]]\n\n [[4 0]\n  [1 6]]\n\n [[7 1]\n  [1 2]]]\n"
+    assert "for each label" in refusal(write(text))

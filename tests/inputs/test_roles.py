@@ -15,6 +15,8 @@ CONTENT = {
     "probability": PROBABILITY,
     "complement": 1 - PROBABILITY,
     "confidence": np.maximum(PROBABILITY, 1 - PROBABILITY),
+    "step": np.where(TRUTH == 1, 1, np.arange(80) % 3),
+    "next_step": np.arange(80) % 5 // 2,
     "flag": (TRUTH == PREDICTED).astype(int),
     "feature": RANDOM.integers(0, 2, 80),
     "id": np.arange(80),
@@ -63,6 +65,16 @@ def columns_of(layout):
         ("算法分类=predicted,审核结果=truth", "审核结果", ["算法分类"]),
         ("label=truth,top1=predicted,top1_prob=confidence,top2=other", "label", ["top1"]),
         ("category=three,is_fraud=truth,score=probability", "is_fraud", ["score"]),
+        ("label=truth,top_1=predicted,top_2=other,confidence_1=confidence", "label", ["top_1"]),
+        ("target=truth,pred1=predicted,pred2=other", "target", ["pred1", "pred2"]),
+        ("label=truth,bert_prediction=predicted,bert_raw_label=predicted", "label", ["bert_prediction"]),
+        ("Prediksi=predicted,Aktual=truth", "Aktual", ["Prediksi"]),
+        ("predicción=predicted,etiqueta=truth", "etiqueta", ["predicción"]),
+        (
+            "true_is_spam=truth,true_step=step,pred_is_spam=predicted,pred_step=next_step",
+            "true_is_spam",
+            ["pred_is_spam"],
+        ),
         ("y=truth,.fitted=probability,.hat=confidence", "y", [".fitted"]),
     ],
 )
@@ -194,3 +206,29 @@ def test_bad_weights_are_refused_with_their_line(write, refusal, weight):
 def test_training_rows_among_test_rows_are_pointed_out(write, report):
     columns = {"split": ["train", "test"] * 40, "y_true": TRUTH, "y_pred": PREDICTED}
     assert "“train”, “test”" in report(write(csv_text(columns))).notices["pooled-rows"]
+
+
+def test_a_prediction_named_after_a_column_settles_the_truth():
+    analysis = analysed(columns_of("fake=truth,private=other,predicted_fake=predicted"))
+    assert (analysis.dataset.loaded.roles.truth.title, analysis.notices) == ("fake", [])
+
+
+def test_a_confidence_alone_is_never_thresholded(write, refusal):
+    assert "without the predicted class" in refusal(write(csv_text(columns_of("y_true=truth,confidence=confidence"))))
+
+
+def test_names_are_preferred_to_their_codes():
+    names = np.array(["cat", "dog"])
+    columns = {"true_id": TRUTH, "true_name": names[TRUTH], "pred_id": PREDICTED, "pred_name": names[PREDICTED]}
+    assert analysed(columns).predictions.classes == ("cat", "dog")
+
+
+def test_json_with_a_list_for_each_model_in_an_object(write, report):
+    found = report(write('{"n": 3, "y_true": [0, 1, 1], "predictions": {"svm": [0, 1, 0], "bert": [0, 1, 1]}}'))
+    assert [model["accuracy"] for model in found.document["models"]] == [2 / 3, 1]
+
+
+def test_ranked_guesses_are_one_model():
+    names = np.array(["cat", "dog"])
+    analysis = analysed({"target": names[TRUTH], "pred1": names[PREDICTED], "pred2": names[1 - PREDICTED]})
+    assert [result.name for result in analysis.results] == ["pred1"]
