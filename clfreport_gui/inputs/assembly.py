@@ -70,7 +70,9 @@ class _Assembly:
                 try:
                     matrix = score_rules.read_scores(model.scores)
                     named = [value for value in truth if tidy(value) not in strays]
-                    labels, notices = score_rules.column_labels(model.scores, matrix.shape[1], named, options)
+                    labels, notices = score_rules.column_labels(
+                        model.scores, matrix.shape[1], named, options, model.labels
+                    )
                 except UserError as error:
                     self._do_without_scores(model, error)
                 else:

@@ -25,12 +25,21 @@ def distributions(columns: Sequence[Column]) -> list[Field]:
             if not _nearly_all(~(summed > 1 + _ROUNDING)) or (complete and not _joins(columns[start : stop + 1])):
                 break
             total, stop = summed, stop + 1
-        if stop - start > 1 and _nearly_all(np.abs(total - 1) <= _ROUNDING):
+        if stop - start > 1 and _nearly_all(np.abs(total - 1) <= _ROUNDING) and not _has_both(columns[start:stop]):
             found.append(Field(tuple(columns[start:stop])))
             start = stop
         else:
             start = start + 1 if stop - start < 50 else stop
     return found
+
+
+def _has_both(run: Sequence[Column]) -> bool:
+    """Truth and prediction add up to 1 in a file of binary mistakes."""
+    return (
+        any(column.hints.truth > 2 for column in run)
+        and all(column.kind == Kind.WHOLE for column in run)
+        and any(column.hints.prediction > 1 for column in run)
+    )
 
 
 def _nearly_all(holds: np.ndarray) -> bool:

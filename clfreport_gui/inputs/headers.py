@@ -26,14 +26,16 @@ _TRUTH = {
     **dict.fromkeys(_words("label labels target targets y 标签 標籤 目标"), 2.5),
     **dict.fromkeys(_words("class classes category outcome tag tags diagnosis 类别 分类 类型 诊断"), 2.0),
     **dict.fromkeys(_words("correct answer original 正确 答案"), 1.0),
-    **dict.fromkeys(_words("aktual asli gerçek reale réel réelle tatsächlich verdadeiro verdadero vrai"), 4.0),
+    **dict.fromkeys(_words("aktual asli sebenarnya gerçek gercek rzeczywista tatsächlich"), 4.0),
+    **dict.fromkeys(_words("reale réel réelle verdadeiro verdadero vrai"), 4.0),
     **dict.fromkeys(_words("clase classe etiqueta étiquette kelas klasse"), 2.0),
 }
 _PREDICTION = _words(
     "pred preds predict predicts predicted prediction predictions ypred yhat hat hyp hypothesis guess guessed "
     "estimate estimated classified inferred inference forecast fitted detected submission proposed scored "
     "预测 預測 识别 推理 判定 予測 vorhersage vorhergesagt prédiction prédit prédite predicho predicha prediccion "
-    "predicción predicao predição predito predita previsao previsão previsto prevista predetto prediksi tahmin"
+    "predicción predicao predição predito predita previsao previsão previsto prevista predetto prediksi "
+    "predykcja tahmin tahmini"
 )
 _MAYBE_PREDICTION = _words(
     "output outputs result results response sys map model ai choice classification top1 输出 结果 模型"
@@ -54,7 +56,8 @@ _ID = _words(
 _MODELS = _words(
     "svm svc forest rf tree dt knn nb bayes lr logreg logistic xgb xgboost lgbm lgb lightgbm catboost gbm "
     "gbdt boost adaboost mlp nn cnn rnn lstm gru bert roberta resnet vgg vit transformer gpt llm llama claude "
-    "qwen baseline ensemble model modelo classifier clf epoch run 模型 基线 随机森林"
+    "qwen baseline ensemble model modelo classifier clf epoch run ann trees 模型 基线 随机森林 "
+    "逻辑回归 决策树 支持向量机 神经网络 贝叶斯"
 )
 _FEATURE = _words("has is index")
 _COUNT = re.compile(

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, repeat
 from operator import itemgetter
 from typing import Any, TypeGuard
 
@@ -190,7 +190,7 @@ def _from_records(records: list[dict[str, Any]]) -> Columns:
         keys.update(dict.fromkeys(chain.from_iterable(records[part])))
         if len(keys) * len(records) > 20 * limits.MAX_SHEET_CELLS:
             raise MemoryError
-    return {key: [record.get(key) for record in records] for key in keys}
+    return {key: list(map(dict.get, records, repeat(key))) for key in keys}
 
 
 def _flattened(name: str, columns: Columns, prefix: str = "") -> Iterator[tuple[str, list[Any]]]:

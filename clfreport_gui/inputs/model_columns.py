@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from clfreport_gui.inputs.families import (
     class_key,
@@ -47,7 +48,7 @@ def find_models(
     `sure_only` is for the truth's own file when there are others: only a header makes a model there.
     """
     guessed_scores = _score_fields(free, truth, sure_only)
-    chose_scores = bool(scores)
+    chose_labels, chose_scores = labels is not None, bool(scores)
     if labels is None:
         in_scores = {column for field in guessed_scores for column in field.columns}
         rest = [column for column in free if column not in in_scores]
@@ -55,6 +56,8 @@ def find_models(
     if labels and sure_only:  # the file holds a model after all, so its scores are read as they would be alone
         guessed_scores = _score_fields([c for c in free if all(c not in f.columns for f in labels)], truth, False)
     if scores is None:
+        if not (chose_labels or guessed_scores or sure_only) and (mixed := _labels_among_scores(free, truth, labels)):
+            return mixed
         scores = (
             _fitting(guessed_scores, labels) if labels else guessed_scores or _unnamed_scores(free, truth, sure_only)
         )
@@ -71,7 +74,11 @@ def _fitting(scores: Sequence[Field], labels: Sequence[Field]) -> list[Field]:
             return 2
         return any(association(own.first, field.first) > 2 * BEYOND_CHANCE for own in labels)
 
-    return sorted(filter(fit, scores), key=fit, reverse=True)
+    def rank(field: Field) -> tuple[int, bool, bool]:
+        decides = field.is_plain and any(association(own.first, field.first) == 1 for own in labels)
+        return fit(field), not field.is_plain or field.first.in_unit_range, decides or not field.is_plain
+
+    return sorted(filter(fit, scores), key=rank, reverse=True)
 
 
 def _is_qualified(column: Column) -> bool:
@@ -257,8 +264,29 @@ def _unnamed_scores(free: Sequence[Column], truth: Field, sure_only: bool) -> li
         return []
     if shares := distributions(free):
         return shares[:1]
-    chosen = fractions if len(fractions) == 1 else [c for c in fractions if c.hints.model or c.hints.truth]
-    return [Field.of(column) for column in chosen]
+    if len(fractions) == 1:
+        return [Field.of(*fractions)]
+    models = _of_models(free, truth)
+    return [Field.of(c) for c in fractions if c.hints.model or c.hints.truth or c in models]
+
+
+def _of_models(free: Sequence[Column], truth: Field) -> list[Column]:
+    """Probabilities under nothing but their models' names. Unknown names count beside two known ones."""
+    found = []
+    for _, run in groupby(enumerate(c for c in free if c.in_unit_range), lambda pair: pair[1].place - pair[0]):
+        fractions = [column for _, column in run if column.kind == Kind.FRACTION]
+        if sum(column.hints.model for column in fractions) > 1:
+            found += [c for c in fractions if c.hints.model or association(truth.first, c) > BEYOND_CHANCE]
+    return found
+
+
+def _labels_among_scores(free: Sequence[Column], truth: Field, labels: Sequence[Field]) -> list[ModelRoles]:
+    """A decision tree's probabilities are all 0 or 1, so they pass for labels beside the other models'."""
+    if not labels or not all(field.first.is_indicator and not field.first.hints.prediction for field in labels):
+        return []
+    models = [ModelRoles(None, Field.of(column)) for column in _of_models(free, truth)]
+    models += [ModelRoles(field, None) for field in labels if models]
+    return sorted(models, key=lambda model: model.field.first.place)
 
 
 def _owner(field: Field) -> frozenset[str]:
@@ -285,7 +313,9 @@ def _paired(labels: Sequence[Field], scores: Sequence[Field]) -> list[ModelRoles
     if labels:
         return [ModelRoles(field, _scores_of(field, labels, scores)) for field in labels]
     # A probability and its logit are one model's; only different names make different models.
-    scores = [field for field in scores if not (field.is_plain and _is_qualified(field.first))] or scores
+    scores = [
+        field for field in scores if not (field.is_plain and field.first.hints.score and _is_qualified(field.first))
+    ] or scores
     first_of: dict[frozenset[str], Field] = {}
     for field in scores:
         if field.is_plain == scores[0].is_plain:

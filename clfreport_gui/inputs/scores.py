@@ -31,7 +31,7 @@ def read_scores(field: Field) -> Array:
 
 
 def column_labels(
-    field: Field, width: int, true_values: Sequence[str], options: LabelOptions
+    field: Field, width: int, true_values: Sequence[str], options: LabelOptions, predictions: Field | None
 ) -> tuple[list[str], list[Notice]]:
     """The label that each column of scores is for. One column tells only that 0 and 1 are both classes."""
     truth = [label for value in true_values if (label := numeral(tidy(value)) or tidy(value)) != PADDING]
@@ -64,12 +64,24 @@ def column_labels(
         )
     if not headed and by_order[0] == "0":
         return by_order, []
+    by_order = _as_predicted(field, predictions, by_order) if headed and predictions else by_order
     text = tr(
         "The score columns of {file} don't name the true classes, so they are taken in order as {classes}.",
         file=field.table.name,
         classes=quoted(by_order),
     )
     return by_order, [Notice("score-order", text)]
+
+
+def _as_predicted(field: Field, predictions: Field, labels: list[str]) -> list[str]:
+    """`labels`, reordered if each column's highest scores always go with one prediction of its own."""
+    if predictions.table is not field.table:
+        return labels
+    winners = np.column_stack([column.numbers for column in field.columns]).argmax(axis=1)
+    pairs = sorted(set(zip(winners.tolist(), predictions.first.keys, strict=True)))
+    by_key = {loose_key(label): label for label in labels}
+    one_each = [place for place, _ in pairs] == list(range(len(labels))) and {key for _, key in pairs} == set(by_key)
+    return [by_key[key] for _, key in pairs] if one_each else labels
 
 
 def _in_column_order(needed: set[str], width: int, names: list[str] | None) -> list[str] | None:

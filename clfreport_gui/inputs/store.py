@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import tempfile
 import threading
 import weakref
@@ -24,6 +25,7 @@ _MOST_HELD = 32 << 20
 _STEP = 4 << 20
 _GUESSED_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _EVIDENCE_BYTES = 1 << 16
+_BREAK = re.compile(rb'[\n,"]')
 
 
 class Store:
@@ -150,9 +152,9 @@ def as_utf8(store: Store, encoding: str | None) -> tuple[Store, str]:
 
 
 def _guess_encoding(store: Store) -> str:
-    # Encodings agree on ASCII, so the evidence is the first stretch of whole lines that has more.
+    # Encodings agree on ASCII, so the evidence is the first stretch that has more.
     step = max(_EVIDENCE_BYTES, store.size // 64)
-    stretches = (_whole_lines(store, offset) for offset in range(0, store.size, step))
+    stretches = (_stretch(store, offset) for offset in range(0, store.size, step))
     evidence = next((stretch for stretch in stretches if not stretch.isascii()), b"")
     matches = charset_normalizer.from_bytes(
         evidence, cp_isolation=_GUESSED_ENCODINGS, threshold=10, preemptive_behaviour=False
@@ -162,13 +164,12 @@ def _guess_encoding(store: Store) -> str:
     return next((match for match in matches if match.encoding == "utf_8"), matches[0]).encoding
 
 
-def _whole_lines(store: Store, offset: int) -> bytes:
-    with store.open() as file:
-        file.seek(offset)
-        if offset:
-            file.readline(_STEP)
-        lines = file.read(_EVIDENCE_BYTES) + file.readline(_STEP)
-        return lines + file.read(1) if lines.startswith(codecs.BOM_UTF16_LE) else lines
+def _stretch(store: Store, offset: int) -> bytes:
+    """From one break between words to another, so that no character is cut."""
+    data = store.read(offset, 2 * _EVIDENCE_BYTES)
+    start = _BREAK.search(data) if offset else None
+    stop = _BREAK.search(data, _EVIDENCE_BYTES)
+    return data[start.end() if start else 0 : stop.end() + data.startswith(codecs.BOM_UTF16_LE) if stop else None]
 
 
 def _not_text(name: str) -> UserError:

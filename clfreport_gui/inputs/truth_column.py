@@ -19,6 +19,7 @@ from clfreport_gui.inputs.profile import (
 from clfreport_gui.inputs.roles import Field
 
 _MOST_CANDIDATES = 60
+_BOOKKEEPING = frozenset({"fold", "kfold", "split", "repeat", "seed", "batch"})
 
 
 def names_both(columns: Profile) -> bool:
@@ -96,6 +97,7 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
             - 5 * (column.is_unique and not column.hints.truth and (len(column.keys) > 5 or bool(others)))
             - 4 * (column.kind == Kind.FRACTION)
             - 2 * (column.hints.model and not column.hints.truth)
+            - 3 * bool(column.hints.words & _BOOKKEEPING and not column.hints.truth)
             - 9 * (column.hints.prediction > 0)
             + (0.01 * column.place / len(home) if (others or hinted) and not column.hints.truth else 0)
         )

@@ -51,11 +51,13 @@ def _unnamed_count(roles: Roles, free: Sequence[Column]) -> Column | None:
     if len(spare) > 3 or len(home[0].keys) < 3 or any(column.hints.id for column in spare):
         return None
     whole = [column for column in reversed(spare) if column.kind == Kind.WHOLE and column.numbers.min() >= 0]
+    has_pairs = all(model.labels for model in roles.models)  # scores make any rows differ
+    with_roles = [column for column in home if column not in spare]
     for column in sorted(whole, key=lambda column: not column.hints.maybe_count):
         if column.hints.maybe_count:
             if column.numbers.max() > 1 and _is_grouped(home, column, spare):
                 return column
-        elif _looks_counted(column, roles.truth.first) and _is_grouped([c for c in home if c not in spare], column, ()):
+        elif has_pairs and _looks_counted(column, roles.truth.first) and _is_grouped(with_roles, column, ()):
             return column
     return None
 

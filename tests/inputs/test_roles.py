@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from helpers import analysed, csv_text, noisy_labels
+from sklearn.metrics import roc_auc_score
 
 from clfreport_gui.messages import ColumnsUnclear, HalfOfTheData
 
@@ -17,6 +18,7 @@ CONTENT = {
     "confidence": np.maximum(PROBABILITY, 1 - PROBABILITY),
     "step": np.where(TRUTH == 1, 1, np.arange(80) % 3),
     "next_step": np.arange(80) % 5 // 2,
+    "badge": np.arange(80) * 37 + 5,
     "flag": (TRUTH == PREDICTED).astype(int),
     "feature": RANDOM.integers(0, 2, 80),
     "id": np.arange(80),
@@ -75,6 +77,10 @@ def columns_of(layout):
             "true_is_spam",
             ["pred_is_spam"],
         ),
+        ("fold=step,idh=truth,age_prob=probability", "idh", ["age_prob"]),
+        ("EmployeeNumber=badge,actual=truth,随机森林=probability", "actual", ["随机森林"]),
+        ("y=truth,Mine=probability,XGBoost=noise,SVM=confidence,age=badge", "y", ["Mine", "XGBoost", "SVM"]),
+        ("y=truth,SVM=probability,DecisionTree=other,XGBoost=noise", "y", ["SVM", "DecisionTree", "XGBoost"]),
         ("y=truth,.fitted=probability,.hat=confidence", "y", [".fitted"]),
     ],
 )
@@ -96,6 +102,7 @@ def test_a_close_call_gets_a_notice(layout):
         ("quality_score=noise,y_prob=probability", "y_prob"),
         ("credit_score=noise", None),
         ("credit_score=noise,risk_score=probability", "risk_score"),
+        ("p_svm=noise,p_forest=probability", "p_forest"),
         ("prob_true_class=of_truth", None),
     ],
 )
@@ -232,3 +239,13 @@ def test_ranked_guesses_are_one_model():
     names = np.array(["cat", "dog"])
     analysis = analysed({"target": names[TRUTH], "pred1": names[PREDICTED], "pred2": names[1 - PREDICTED]})
     assert [result.name for result in analysis.results] == ["pred1"]
+
+
+def test_a_file_of_binary_mistakes_is_not_one_hot():
+    analysis = analysed({"target_x": TRUTH, "pred_x": 1 - TRUTH})
+    assert (analysis.predictions.classes, analysis.result.report.overall["accuracy"]) == (("0", "1"), 0)
+
+
+def test_predictions_tell_the_class_of_scores_that_name_none(write, report):
+    columns = columns_of("y=truth,p_approve=probability,p_reject=complement,pred=predicted")
+    assert report(write(csv_text(columns))).scores["roc_auc"] == pytest.approx(roc_auc_score(TRUTH, PROBABILITY))

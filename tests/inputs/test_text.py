@@ -147,3 +147,11 @@ def test_quoted_text_stays_in_its_cell(write, report, cell):
 
 def test_a_space_in_every_line_does_not_outvote_the_commas(write, report):
     assert report(write("Scored Labels,sentiment,text\n" + "a,a,very good\nb,a,so so\nb,b,quite bad\n" * 3)).rows == 9
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+@pytest.mark.parametrize("padding", range(3))
+def test_the_encoding_of_one_very_long_line(write, report, encoding, padding):
+    records = ['{"true":"猫咪猫咪","pred":"小狗小狗"}', '{"true":"小狗小狗","pred":"小狗小狗"}'] * 3000
+    found = report(write(f"[{' ' * padding}{','.join(records)}]".encode(encoding), "predictions.json"))
+    assert found.cells == {("猫咪猫咪", "小狗小狗"): 3000, ("小狗小狗", "小狗小狗"): 3000}
