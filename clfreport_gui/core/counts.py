@@ -71,11 +71,11 @@ def tally(columns: Sequence[Array], sizes: Sequence[int], weights: Array | None)
 
     if cells <= min(_MOST_DENSE_CELLS, 16 * length + 4096):
         seen, sums = np.zeros(cells, np.int64), np.zeros(cells if weights is not None else 0)
-        for rows in chunks(length, max(cells, 1 << 17)):
+        for rows in chunks(length, 1 << 16):
             keys = keys_of(rows)
-            seen += np.bincount(keys, minlength=cells)
+            np.add.at(seen, keys, 1)
             if weights is not None:
-                sums += np.bincount(keys, weights[rows], cells)
+                np.add.at(sums, keys, weights[rows].astype(float, copy=False))
         found = np.flatnonzero(seen)
         amount = (seen if weights is None else sums)[found]
     else:

@@ -138,7 +138,10 @@ def _from_pairs(pairs: Pairs, codes: Array, report: Report) -> Matrix:
     row_codes = np.append(codes, OTHER) if len(codes) in (rows.max(), columns.max()) else codes
     column_codes = np.append(row_codes, unpredicted) if columns.min() < 0 else row_codes
     sizes = [len(row_codes), len(column_codes)]
-    (rows, columns), amounts = tally([rows, columns % sizes[1]], sizes, pairs.amount)
+    columns[columns < 0] = sizes[1] - 1
+    amounts = pairs.amount
+    if (np.diff(rows * sizes[1] + columns) <= 0).any():  # classes were merged or moved
+        (rows, columns), amounts = tally([rows, columns], sizes, amounts)
     filled = np.abs(amounts) > 1e-12 * np.abs(pairs.amount).max()
     names = [tr("(other)") if code == OTHER else report.all_names[code] for code in column_codes.tolist()]
     return Matrix(

@@ -42,7 +42,7 @@ class Coded:
         result, start = np.empty(len(self), lookup.dtype), 0
         for codes, places in self.parts:
             local, target = lookup[places], result[start : start + len(codes)]
-            for rows in chunks(len(codes)):
+            for rows in chunks(len(codes), 1 << 15):
                 local.take(codes[rows], out=target[rows], mode="clip")
             start += len(codes)
         return result

@@ -132,7 +132,7 @@ class Column:
 
     @property
     def is_indicator(self) -> bool:
-        return self.kind in (Kind.WHOLE, Kind.TEXT) and set(self.vocabulary) <= {"0", "1"}
+        return len(self._distinct) < 20 and self.kind in (Kind.WHOLE, Kind.TEXT) and set(self.vocabulary) <= {"0", "1"}
 
     @cached_property
     def in_unit_range(self) -> bool:

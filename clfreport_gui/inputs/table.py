@@ -208,7 +208,7 @@ class Table(ABC):
             for block, done in self.blocks():
                 blocks.append(block)
                 running.append(pool.submit(work, block))
-                collect(leave=_THREADS)
+                collect(leave=_THREADS + 3)  # a few in hand, so that no thread waits for the disk
                 advance(done)
             collect(leave=0)
         if not starts[-1]:
