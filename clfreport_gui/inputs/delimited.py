@@ -53,7 +53,7 @@ def read_delimited(store: Store, origin: Origin, options: ReadOptions, paired: b
     records = [(line + skipped, cells) for line, cells in head_records(dialect, head, SAMPLE_ROWS)]
     if not records:
         raise NoRows(store.name)
-    if turned := sideways([cells for _, cells in records[:3]]):
+    if not dialect.captions and (turned := sideways([cells for _, cells in records[:3]])):
         return table_from_rows(origin, turned, ReadOptions(header=options.header))
     limits.check_shape(store.name, columns=len(records[-1][1]))
     layout = find_layout(records[:HEAD_ROWS], options)

@@ -70,15 +70,18 @@ def paired_indicators(columns: Sequence[Column]) -> tuple[Field, Field] | None:
     """Truth and prediction as in true_art, true_law, pred_art, pred_law; or art, law, art_prob, law_prob."""
     truths: dict[str, Column] = {}
     outputs: dict[frozenset[str], dict[str, Column]] = defaultdict(dict)
+    wider = set()  # truths with more than two classes: then each pair is a task of its own
     for column in columns:
         if column.hints.is_output:
             if column.is_indicator or column.is_numeric:
                 outputs[_stem(column)].setdefault(column.hints.rest, column)
         elif column.hints.rest and column.is_indicator:
             truths.setdefault(column.hints.rest, column)
+        elif column.hints.rest and column.hints.truth > 1 and len(column.vocabulary) > 3:
+            wider.add(column.hints.rest)
     for output in sorted(outputs.values(), key=lambda found: not next(iter(found.values())).is_indicator):
         shared = [name for name in truths if name in output]
-        if len(shared) > 1:
+        if len(shared) > 1 and wider.isdisjoint(output):
             return Field(tuple(truths[name] for name in shared)), Field(tuple(output[name] for name in shared))
     return None
 

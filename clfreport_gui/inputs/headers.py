@@ -6,60 +6,61 @@ from functools import lru_cache
 from os.path import commonprefix
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # How surely a word names the truth. "Expected" outranks "actual", which is the output in test reports.
 _TRUTH = {
     **dict.fromkeys(
-        _words("true truth gold golden ground groundtruth gt ytrue ytest solution 真实 真值 正确答案 金标准 真實"), 5.0
+        word_set("true truth gold golden ground groundtruth gt ytrue ytest solution 真实 真值 正确答案 金标准 真實"),
+        5.0,
     ),
-    **dict.fromkeys(_words("expected reference ref references wahr 参考 期望"), 4.5),
+    **dict.fromkeys(word_set("expected reference ref references wahr 参考 期望"), 4.5),
     **dict.fromkeys(
-        _words(
+        word_set(
             "actual actuals obs observed real human manual annotation annotated pathology "
             "histopathology biopsy expert verified 实际 實際 标注 人工 实测 观测 专家 病理 审核 复核"
         ),
         4.0,
     ),
-    **dict.fromkeys(_words("label labels target targets y 标签 標籤 目标"), 2.5),
-    **dict.fromkeys(_words("class classes category outcome tag tags diagnosis 类别 分类 类型 诊断"), 2.0),
-    **dict.fromkeys(_words("correct answer original 正确 答案"), 1.0),
-    **dict.fromkeys(_words("aktual asli sebenarnya gerçek gercek rzeczywista tatsächlich"), 4.0),
-    **dict.fromkeys(_words("reale réel réelle verdadeiro verdadero vrai"), 4.0),
-    **dict.fromkeys(_words("clase classe etiqueta étiquette kelas klasse"), 2.0),
+    **dict.fromkeys(word_set("label labels target targets y 标签 標籤 目标"), 2.5),
+    **dict.fromkeys(word_set("class classes category outcome tag tags diagnosis 类别 分类 类型 诊断"), 2.0),
+    **dict.fromkeys(word_set("correct answer original 正确 答案"), 1.0),
+    **dict.fromkeys(word_set("aktual asli sebenarnya gerçek gercek rzeczywista tatsächlich"), 4.0),
+    **dict.fromkeys(word_set("reale réel réelle verdadeiro verdadero vrai"), 4.0),
+    **dict.fromkeys(word_set("clase classe etiqueta étiquette kelas klasse"), 2.0),
 }
-_PREDICTION = _words(
+_PREDICTION = word_set(
     "pred preds predict predicts predicted prediction predictions ypred yhat hat hyp hypothesis guess guessed "
     "estimate estimated classified inferred inference forecast fitted detected submission proposed scored "
     "预测 預測 识别 推理 判定 予測 vorhersage vorhergesagt prédiction prédit prédite predicho predicha prediccion "
     "predicción predicao predição predito predita previsao previsão previsto prevista predetto prediksi "
     "predykcja tahmin tahmini"
 )
-_MAYBE_PREDICTION = _words(
+_MAYBE_PREDICTION = word_set(
     "output outputs result results response sys map model ai choice classification top1 输出 结果 模型"
 )
 # These name a role alone or with a word such as "label", but not in manual_gear or 系统版本.
-_PEOPLE = _words("real human manual expert verified 人工 专家 审核 复核")
-_MACHINES = _words("algorithm system machine 算法 机器 系统")
-_DONE_BY_ANYONE = _words("classified detected scored 识别 判定")  # a prediction, unless a person did it
-_BEYOND_DOUBT = _words("true truth groundtruth gt ytrue ytest actual actuals 真实 真值 金标准 真實 实际 實際")
-_SCORE = _words(
+_PEOPLE = word_set("real human manual expert verified 人工 专家 审核 复核")
+_MACHINES = word_set("algorithm system machine 算法 机器 系统")
+_DONE_BY_ANYONE = word_set("classified detected scored 识别 判定")  # a prediction, unless a person did it
+_BEYOND_DOUBT = word_set("true truth groundtruth gt ytrue ytest actual actuals 真实 真值 金标准 真實 实际 實際")
+_SCORE = word_set(
     "p pr prob probs proba probas probability probabilities score scores logit logits confidence conf "
     "softmax sigmoid margin likelihood dist posterior 概率 得分 分数 置信度"
 )
-_ID = _words(
+_ID = word_set(
     "id ids idx index uid uuid guid key rownames rowid row inst filename file fname path image img "
     "sample 样本 编号 序号 文件名"
 )
-_MODELS = _words(
+_MODELS = word_set(
     "svm svc forest rf tree dt knn nb bayes lr logreg logistic xgb xgboost lgbm lgb lightgbm catboost gbm "
     "gbdt boost adaboost mlp nn cnn rnn lstm gru bert roberta resnet vgg vit transformer gpt llm llama claude "
     "qwen baseline ensemble model modelo classifier clf epoch run ann trees 模型 基线 随机森林 "
     "逻辑回归 决策树 支持向量机 神经网络 贝叶斯"
 )
-_FEATURE = _words("has is index")
+_FEATURE = word_set("has is index")
 _COUNT = re.compile(
     r"n|counts?|cnt|freq|frequency|num|(?:row|sample|pair)s?_?count|n_?(?:rows|samples)|f0_|_c(?:ol)?\d"
     r"|count(?:_star)?\s*\(.*\)|数量|计数|频数|个数|样本数"

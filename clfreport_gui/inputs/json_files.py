@@ -163,17 +163,24 @@ def _matrices_in(document: Any, path: str = "", names: Iterable[Any] = ()) -> It
         return
     names = [*lists.values(), *names]
     squares = {key: rows for key, rows in lists.items() if all(_is_row(row, len(rows)) for row in rows)}
-    counts = {key: rows for key, rows in squares.items() if not any(cell % 1 for row in rows for cell in row)}
+    counts = {key: rows for key, rows in squares.items() if not any(map(_is_fraction, chain(*rows)))}
     for key, rows in (counts or squares).items():
-        header = [found for found in names if _are_names(found, len(rows))][:1]
+        header = next((found for found in names if _are_names(found, len(rows))), None)
         if _MATRIX.search(path + key) or (header and key in counts and not hints(key).names_a_role):
-            yield path + key, [*header, *rows]
+            named = header and [["", *header], *([name, *row] for name, row in zip(header, rows, strict=True))]
+            yield path + key, named or rows
     for key, value in document.items():
         yield from _matrices_in(value, f"{path}{key}.", names)
 
 
 def _is_row(value: Any, width: int) -> bool:
-    return isinstance(value, list) and len(value) == width > 1 and all(type(cell) in (int, float) for cell in value)
+    return (
+        isinstance(value, list) and len(value) == width > 1 and not any(isinstance(cell, list | dict) for cell in value)
+    )
+
+
+def _is_fraction(cell: Any) -> bool:
+    return isinstance(cell, float) and cell % 1 > 0
 
 
 def _are_names(value: Any, count: int) -> bool:

@@ -12,15 +12,13 @@ from clfreport_gui.inputs.families import (
     paired_indicators,
     score_families,
 )
-from clfreport_gui.inputs.headers import class_namings
+from clfreport_gui.inputs.headers import class_namings, word_set
 from clfreport_gui.inputs.profile import BEYOND_CHANCE, Column, Kind, agreement, association, overlap
 from clfreport_gui.inputs.roles import Field, ModelRoles
 
 _FEW_ROWS = 8  # among so few, two models can differ in every row
 _SHARED = 0.5  # the overlap from which two columns speak of the same classes
-_NOT_MODELS = frozenset(
-    {"flag", "fold", "split", "group", "correct", "is", "match", "error", "annotator", "rater", "second", "top", "nd"}
-)
+_NOT_MODELS = word_set("flag agree agreement fold split group correct is match error annotator rater second top nd")
 _ANY_SCORE = frozenset({"score", "scores", "margin", "dist", "得分", "分数"})
 _OF_THE_WINNER = frozenset({"max", "top", "top1", "best", "pos", "positive", "1", "raw", "final", "最高"})
 
@@ -125,7 +123,7 @@ def _label_fields(free: Sequence[Column], truth: Field, sure_only: bool, *, has_
     elif sure_only or (named and max(column.hints.prediction for column in named) > 1):
         first = sorted(named, key=lambda column: -column.hints.prediction)[:1]
     else:
-        first = _unnamed_prediction(candidates, sharing, truth, fit, has_scores) or named[:1]
+        first = _unnamed_prediction(candidates, sharing, truth, fit, has_scores) or ([] if has_scores else named[:1])
     if not first:
         return []
     more = [column for column in sharing if column not in first and _is_further_model(column, first[0], truth)]

@@ -31,6 +31,7 @@ class Kind(Enum):
 class Column:
     table: Table
     place: int
+    is_decision: bool = False  # it is its namesake's scores cut at a threshold
 
     @property
     def name(self) -> str:
@@ -46,6 +47,10 @@ class Column:
         found = hints(self.header or self._caption)
         if self.is_index or found.id:  # plot_id is one; a class_idx that keeps repeating is not
             return replace(found, id=self.is_index or len(self._distinct) > min(20, len(self.table.samples[0]) // 2))
+        if self.is_decision:
+            return replace(found, truth=0.0, prediction=2.0)
+        if found.model and found.prediction == 1 and len(found.words) == 1 and self._names_models:
+            return replace(found, prediction=0.0, model=False)
         if _FLAG.search(self.header) and (found.truth or found.prediction) and self._is_flag:
             return replace(found, truth=min(found.truth, 0.5), prediction=0.0, words=found.words | {"flag"})
         if 1 < found.truth < 4 and not found.rest and self._has_confidence_beside:
@@ -56,13 +61,19 @@ class Column:
     def _caption(self) -> str:
         """In a log, "pred: cat true: dog" names each value on every line."""
         before = set(self.table.samples[self.place - 1]) if self.place and self.table.header is None else set()
-        return before.pop() if len(before) == 1 and next(iter(before)).endswith((":", "=")) else ""
+        return before.pop() if len(before) == 1 and next(iter(before)).endswith((":", "=", "：")) else ""
 
     @property
     def is_index(self) -> bool:
         """Whether it is the column that pandas or R adds on saving."""
         unnamed = self.table.header is not None and not self.header and self.place == 0 and len(self.table.names) > 1
         return unnamed or self.header.lower() in ("unnamed: 0", "index", "rownames", "system:index")
+
+    @property
+    def _names_models(self) -> bool:
+        """A column called "model" may hold its predictions, but then another column has those labels too."""
+        others = (set(sample) for place, sample in enumerate(self.table.samples[:200]) if place != self.place)
+        return len(self.table.names) > 2 and all(other.isdisjoint(self._distinct) for other in others)
 
     @property
     def _is_flag(self) -> bool:
@@ -150,8 +161,22 @@ Profile = Sequence[Column]
 def profile(table: Table) -> Profile:
     """The same columns every time, so that each is looked at once and can be told by identity."""
     if not table.profile:
-        table.profile = [Column(table, place) for place in range(len(table.names))]
+        columns = [Column(table, place) for place in range(len(table.names))]
+        for column in _decisions(columns):
+            columns[column.place] = Column(table, column.place, is_decision=True)
+        table.profile = columns
     return table.profile
+
+
+def _decisions(columns: Profile) -> list[Column]:
+    """svm_class, svm_prob, knn_class and knn_prob look like multilabel data, but each score decides its class."""
+    scores = {column.hints.rest: column for column in columns if column.hints.score and column.hints.rest}
+    paired = [c for c in columns if c.hints.rest in scores and c.hints.truth < 4 and not c.hints.is_output]
+    varying = [column for column in paired if len(column.vocabulary) > 1]
+    if len(paired) < 2 or not varying or any(association(c, scores[c.hints.rest]) < 1 for c in varying):
+        return []
+    others = (column for column in columns if column not in paired and not column.hints.is_output)
+    return paired if any(column.vocabulary.keys() == varying[0].vocabulary.keys() for column in others) else []
 
 
 def overlap(first: Column, second: Column) -> float:

@@ -19,6 +19,7 @@ SPACES = " "
 DELIMITERS = ("\t", ";", "|", ",", "，", SPACES)  # in a tie, the one less likely inside a cell wins
 _STAND_IN = "\x1f"
 _QUOTED = r'"((?:[^"]++|"")*+)"'
+_CAPTION = re.compile(r" *([^\W\d][\w ]{0,30}[:=：]) *\S")
 _BACKSLASHED_QUOTE = re.compile(rb'\\"\w')  # as Spark escapes a quote; doubling it never gives this
 
 
@@ -26,6 +27,7 @@ _BACKSLASHED_QUOTE = re.compile(rb'\\"\w')  # as Spark escapes a quote; doubling
 class Dialect:
     delimiter: str
     bare_missing: Collection[str] = ()  # words that mean "missing" unless they are quoted
+    captions: Collection[bytes] = ()  # such as "pred:" before its value on every line; each becomes a cell
 
     @property
     def separator(self) -> str:
@@ -38,6 +40,8 @@ class Dialect:
             text = re.sub(rb"\r(?![\r\n])", b"\n", text)
         if b"\\" in text and _BACKSLASHED_QUOTE.search(text):
             text = re.sub(rb'\\(["\\])', lambda found: b'""' if found[1] == b'"' else found[1], text)
+        for caption in self.captions:
+            text = text.replace(caption, caption + self.delimiter.encode())
         if self.delimiter == SPACES:
             text = text.replace(b"\t", b" ")
             while b"  " in text:
@@ -146,7 +150,18 @@ def guess_dialect(head: bytes, delimiter: str | None, *, paired: bool) -> Dialec
     """`paired` says that the other labels are in another file, so this one may be a bare list."""
     if delimiter is None:
         delimiter = _guess_delimiter(head, paired)
-    return Dialect(delimiter, _bare_missing_words(head.decode(errors="replace"), delimiter))
+    return Dialect(delimiter, _bare_missing_words(head.decode(errors="replace"), delimiter), _captions(head, delimiter))
+
+
+def _captions(head: bytes, delimiter: str) -> list[bytes]:
+    rows = [cells for _, cells in head_records(Dialect(delimiter), head, 30)] if delimiter else []
+    seen = Counter(found[1] for row in rows for cell in row[:20] if (found := _CAPTION.match(cell)))
+    captions = [caption for caption, times in seen.items() if 2 * times > len(rows) and role_cells([caption])]
+    if len(captions) < 2 or any(len(row) == len(rows[-1]) and captions[0] not in "".join(row) for row in rows):
+        return []  # under a header, they are part of the text
+    # One inside another, as "label:" is in "true label:", is cut off once.
+    shortest = [own for own in captions if not any(own.endswith(other) for other in captions if other != own)]
+    return [caption.encode() for caption in shortest]
 
 
 def _guess_delimiter(head: bytes, paired: bool) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from clfreport_gui.inputs.headers import word_set
 from clfreport_gui.inputs.model_columns import label_candidates
 from clfreport_gui.inputs.profile import Column, Kind, Profile, is_named_after, overlap, profile
 from clfreport_gui.inputs.roles import Field, Roles
@@ -18,9 +19,7 @@ from clfreport_gui.messages import (
 )
 from clfreport_gui.request import RoleChoices
 
-_PARTS = frozenset(
-    {"split", "set", "subset", "partition", "dataset", "phase", "model", "modelo", "classifier", "数据集", "模型"}
-)
+_PARTS = word_set("split set subset partition dataset phase model modelo classifier algorithm 数据集 模型 算法")
 _RESULTS = frozenset({"result", "results", "response", "classification", "结果"})
 
 

@@ -19,7 +19,7 @@ from clfreport_gui.inputs.profile import (
 from clfreport_gui.inputs.roles import Field
 
 _MOST_CANDIDATES = 60
-_BOOKKEEPING = frozenset({"fold", "kfold", "split", "repeat", "seed", "batch"})
+_BOOKKEEPING = frozenset({"fold", "kfold", "split", "repeat", "repetition", "seed", "batch"})
 
 
 def names_both(columns: Profile) -> bool:
@@ -112,7 +112,7 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
         return Field.of(best) if best else None
     # With no header to go by, a column has to stand out from the others that could be the truth.
     rivals = [c for c in candidates if c is not best and not c.hints.is_output and overlap(c, best) > 0.6]
-    rivals = [column for column in rivals if column not in partners or hinted or others]
+    rivals = [c for c in rivals if (c not in partners or hinted or others) and not c.hints.words & _BOOKKEEPING]
     agrees = max((agreement(best, other) for other in partners if other is not best), default=0.0)
     shares_labels = any(overlap(best, other) > 0.2 for other in partners if other is not best)
     if (rivals and agrees < BEYOND_CHANCE) or (

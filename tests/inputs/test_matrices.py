@@ -68,6 +68,7 @@ def test_a_matrix_of_shares_or_with_a_stray_cell_is_refused(write, refusal):
     assert "shares" in refusal(write(",a,b\na,0.8,0.2\nb,0.1,0.9\n"))
     assert "“1.240”" in refusal(write(";a;b\na;1.240;2\nb;1;9\n"))
     assert "totals on line 4" in refusal(write(",a,b,Total\na,8,5,10\nb,1,9,10\nTotal,9,11,20\n"))
+    assert "“n/a”" in refusal(write('{"classes": ["a", "b"], "data": [[8, "n/a"], [1, 9]]}'))
     assert "Line 3" in refusal(write(",a,b\na,8,2\nb,l,9\n"))
 
 

@@ -19,6 +19,7 @@ CONTENT = {
     "step": np.where(TRUTH == 1, 1, np.arange(80) % 3),
     "next_step": np.arange(80) % 5 // 2,
     "badge": np.arange(80) * 37 + 5,
+    "sure": (abs(PROBABILITY - 0.5) > 0.25).astype(int),
     "flag": (TRUTH == PREDICTED).astype(int),
     "feature": RANDOM.integers(0, 2, 80),
     "id": np.arange(80),
@@ -81,6 +82,14 @@ def columns_of(layout):
         ("EmployeeNumber=badge,actual=truth,随机森林=probability", "actual", ["随机森林"]),
         ("y=truth,Mine=probability,XGBoost=noise,SVM=confidence,age=badge", "y", ["Mine", "XGBoost", "SVM"]),
         ("y=truth,SVM=probability,DecisionTree=other,XGBoost=noise", "y", ["SVM", "DecisionTree", "XGBoost"]),
+        ("model=three,p_fake=probability,label=truth", "label", ["p_fake"]),
+        ("model=three,repetition=feature,msi=truth,proba=probability", "msi", ["proba"]),
+        ("y_a=predicted,y_a_prob=probability,y_b=sure,y_b_prob=confidence,death=truth", "death", ["y_a", "y_b"]),
+        (
+            "Actual=truth,a_Prob=probability,a_Class=predicted,b_Prob=confidence,b_Class=sure",
+            "Actual",
+            ["a_Class", "b_Class"],
+        ),
         ("y=truth,.fitted=probability,.hat=confidence", "y", [".fitted"]),
     ],
 )
@@ -249,3 +258,30 @@ def test_a_file_of_binary_mistakes_is_not_one_hot():
 def test_predictions_tell_the_class_of_scores_that_name_none(write, report):
     columns = columns_of("y=truth,p_approve=probability,p_reject=complement,pred=predicted")
     assert report(write(csv_text(columns))).scores["roc_auc"] == pytest.approx(roc_auc_score(TRUTH, PROBABILITY))
+
+
+def test_tasks_with_two_classes_among_others_are_not_multilabel():
+    columns = columns_of("hat_gt=truth,hat_pred=predicted,belt_gt=feature,belt_pred=other")
+    analysis = analysed(columns | {"colour_gt": np.arange(80) % 5, "colour_pred": np.arange(80) % 4})
+    assert not analysis.predictions.multilabel
+    assert "other-task" in [notice.kind for notice in analysis.notices]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Predicted: {1} | Actual: {0} | File: C:/x.jpg",
+        "label: {0}, predicted label: {1}",
+        "pred={1} true={0}",
+        "pred: {1} true: {0}",
+        "预测：{1}，真实：{0}",
+    ],
+)
+def test_a_log_that_names_each_value(write, report, line):
+    found = report(write("\n".join(line.format(*pair) for pair in ["aa", "ba", "bb", "bb"]) + "\n"))
+    assert (found.cells, found.notices) == ({("a", "a"): 1, ("b", "a"): 1, ("b", "b"): 2}, {})
+
+
+def test_captions_under_a_header_are_only_text(write, report):
+    text = "key,reply,true,pred\nLabel: a,Prediction: a,a,a\nLabel: b,Prediction: a,b,a\nLabel: b,Prediction: b,b,b\n"
+    assert report(write(text)).cells == {("a", "a"): 1, ("b", "a"): 1, ("b", "b"): 1}
