@@ -38,7 +38,7 @@ def choose_sheet(origin: Origin, wanted: str | None, offered: Sequence[str], rea
 
 
 def _chosen_among_several(file: str, sheet: str | None) -> list[Notice]:
-    text = tr("{file} has several sheets; “{sheet}” is the one read.", file=file, sheet=sheet)
+    text = tr("{file} holds several tables; “{sheet}” is the one read.", file=file, sheet=sheet)
     return [Notice("sheet", text, (Remedy(tr("Choose sheet…"), opens="reading"),))]
 
 

@@ -262,8 +262,9 @@ class _Coder:
 def _column_names(header: Sequence[str]) -> tuple[str, ...]:
     """Unique names. A column that has none goes by its position."""
     names: dict[str, None] = {}
+    given = set(map(str.strip, header))
     for position, cell in enumerate(header, 1):
-        name = cell.strip() or str(position)
+        name = cell.strip() or (f"({position})" if str(position) in given else str(position))
         while name in names:
             name = f"{name} ({position})"
         names[name] = None

@@ -109,7 +109,7 @@ def _decorate(axes: Axes, key: str, entries: Entries, palette: Palette) -> None:
     title, across, down, corner = {
         "pr": (tr("Precision and recall"), tr("Recall"), tr("Precision"), "lower left"),
         "roc": (tr("ROC"), tr("False positive rate"), tr("Recall"), "lower right"),
-        "threshold": (tr("Against the threshold"), tr("Threshold"), tr("Value"), "lower center"),
+        "threshold": (tr("Against the threshold"), tr("Threshold"), tr("Value"), "lower left"),
         "reliability": (tr("Reliability, 10 bins"), tr("Predicted probability"), tr("Observed share"), "upper left"),
     }[key]
     if key in ("roc", "reliability"):

@@ -1,7 +1,7 @@
 """The rows behind the numbers: which to list, in what order, and their cells as text."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -135,7 +135,8 @@ class RowList:
             if own and own.is_plain and not renamed:
                 columns.append(from_file(own.first))
             else:
-                columns.append(self._label_column(key, title, labels))
+                numeric = loaded.roles.truth.is_plain and loaded.roles.truth.first.is_numeric and not renamed
+                columns.append(replace(self._label_column(key, title, labels), numeric=numeric))
         if evaluation.scoring:
             columns.append(
                 RowColumn("confidence", tr("Confidence"), True, None, self._confidence_cells, self._confidences)

@@ -245,7 +245,8 @@ class SheetView(TableView):
 
     def sizeHint(self) -> QSize:
         extra = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
-        return QSize(200, self.row_height * min(self.sheet.rows, 8) + extra)
+        rows = self.sheet.rows if self._fixed_height else min(self.sheet.rows, 8)
+        return QSize(200, self.row_height * rows + extra)
 
     def _sort(self, column: int, descending: bool) -> None:
         self.clearSelection()

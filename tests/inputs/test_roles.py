@@ -285,3 +285,8 @@ def test_a_log_that_names_each_value(write, report, line):
 def test_captions_under_a_header_are_only_text(write, report):
     text = "key,reply,true,pred\nLabel: a,Prediction: a,a,a\nLabel: b,Prediction: a,b,a\nLabel: b,Prediction: b,b,b\n"
     assert report(write(text)).cells == {("a", "a"): 1, ("b", "a"): 1, ("b", "b"): 1}
+
+
+def test_an_unnamed_index_leaves_the_name_1_to_the_column_that_has_it(write, report):
+    path = write(",0,1\n0,a,a\n1,b,a\n2,b,b\n")
+    assert report(path, "--true", "0", "--pred", "1").cells == {("a", "a"): 1, ("b", "a"): 1, ("b", "b"): 1}
