@@ -89,6 +89,14 @@ def rival(analysis: Analysis) -> Result:
     return next(result for result in (analysis.result, *analysis.results) if result is not analysis.baseline)
 
 
+def overlaid(analysis: Analysis) -> list[Result]:
+    """The models whose curves are drawn together: no more than there are colours, the two compared among them."""
+    scored = [result for result in analysis.results if result.evaluation.scoring]
+    compared = (analysis.baseline, rival(analysis)) if analysis.comparison else ()
+    chosen = sorted(scored, key=lambda result: result not in compared)[: len(LIGHT.series)]
+    return [result for result in scored if result in chosen]
+
+
 def figure_of(analysis: Analysis, what: Export) -> bytes:
     """Always in print colours."""
     from clfreport_gui.outputs.curve_plots import draw_curves
@@ -105,7 +113,7 @@ def figure_of(analysis: Analysis, what: Export) -> bytes:
     captions += [] if threshold is None else [tr("Threshold {threshold}", threshold=threshold)]
     if what.subject == "curves":
         code = curve_class(result, what.code)
-        shown = [other for other in analysis.results if other.evaluation.scoring]
+        shown = overlaid(analysis)
         curves = [curves_of(other, code) for other in shown]
         if not any(item.rates or item.reliability for item in curves):
             raise _nothing_to_export(what)

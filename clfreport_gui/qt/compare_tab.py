@@ -13,7 +13,7 @@ from clfreport_gui.outputs import comparison_sheets as sheets
 from clfreport_gui.outputs.sheet import Sheet
 from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.pipeline.methods import comparison_sentences
-from clfreport_gui.pipeline.subjects import curve_class, curves_of, rival
+from clfreport_gui.pipeline.subjects import curve_class, curves_of, overlaid, rival
 from clfreport_gui.qt.curves_view import CurvesView
 from clfreport_gui.qt.heatmap_view import HeatmapView
 from clfreport_gui.qt.session import Session
@@ -117,7 +117,7 @@ class CompareTab(Tab):
 
     def _follow(self) -> None:
         self.heatmap.show_selection(self.session.selection)
-        scored = [result for result in self.session.shown.results if result.evaluation.scoring]
+        scored = overlaid(self.session.shown)
         if self._pages.currentWidget() is self.curves and self.isVisible() and scored:
             code = curve_class(scored[0], self.session.selection.code)
             wanted = [result.evaluation.scoring for result in scored], code

@@ -94,3 +94,13 @@ def test_the_chosen_group_stays_marked_when_the_order_changes(user, write):
     user.choose(user.space.toolbar.model, "pred_b")
     (row,), _ = groups.table.selected_area()
     assert (row, user.cells(groups.table)[row][0]) == (1, "north")
+
+
+def test_of_many_models_six_are_overlaid_with_the_two_compared(user, write):
+    header = ",".join(f"prob_model_{name}" for name in "abcdefgh")
+    user.open(write(f"y,{header}\n" + "".join(f"{y}{f',{p}' * 8}\n" for y, p in [(0, 0.2), (1, 0.9), (1, 0.4)])))
+    tab = user.space.compare
+    user.tab(tab)
+    user.choose(tab.second, "prob_model_h")
+    user.choose(tab.page, "Curves")
+    assert [curves.model[-1] for curves in tab.curves.drawn] == list("abcdeh")
