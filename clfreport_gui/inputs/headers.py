@@ -61,6 +61,7 @@ _MODELS = word_set(
     "逻辑回归 决策树 支持向量机 神经网络 贝叶斯"
 )
 _FEATURE = word_set("has is index")
+_FILLERS = word_set("is has flag status risk of 是 否")
 _COUNT = re.compile(
     r"n|counts?|cnt|freq|frequency|num|(?:row|sample|pair)s?_?count|n_?(?:rows|samples)|f0_|_c(?:ol)?\d"
     r"|count(?:_star)?\s*\(.*\)|数量|计数|频数|个数|样本数"
@@ -101,6 +102,11 @@ class Hints:
     def surely_truth(self) -> bool:
         """Words such as "gold" and "manual" also name features."""
         return bool(self.truth and self.words & _BEYOND_DOUBT)
+
+    @property
+    def subject(self) -> frozenset[str]:
+        """The same for is_churned, churn_flag and predicted_churn."""
+        return frozenset(stem(word) for word in self.rest.split() if word not in _FILLERS)
 
     @property
     def names_a_role(self) -> bool:
@@ -144,6 +150,10 @@ def hints(header: str) -> Hints:
         words=words,
         rest=" ".join(token for token in tokens if token not in _ROLE_WORDS),
     )
+
+
+def stem(word: str) -> str:
+    return re.sub(r"(?<=[a-z]{3})(?:e?d|e?s|ers?|ing|ulent|al|e)$", "", word)
 
 
 def _unglued(token: str) -> tuple[str, ...]:

@@ -213,5 +213,10 @@ def agreement(first: Column, second: Column) -> float:
 
 
 def is_named_after(output: Column, outcome: Column) -> bool:
-    """As predicted_churn is after churn."""
-    return output.hints.prediction > 1 and output.hints.rest == outcome.hints.rest != "" and not outcome.hints.is_output
+    """As predicted_churn is after churn, and churn_probability too, unless churn is that score cut at a threshold."""
+    if outcome.hints.is_output or not outcome.hints.subject or outcome.hints.subject != output.hints.subject:
+        return False
+    if output.kind == Kind.FRACTION:
+        is_cut = len(outcome.keys) > 30 and association(outcome, output) == 1
+        return output.hints.is_output and len(outcome.vocabulary) == 2 and not is_cut
+    return output.hints.prediction > 1

@@ -156,8 +156,10 @@ def guess_dialect(head: bytes, delimiter: str | None, *, paired: bool) -> Dialec
 def _captions(head: bytes, delimiter: str) -> list[bytes]:
     rows = [cells for _, cells in head_records(Dialect(delimiter), head, 30)] if delimiter else []
     seen = Counter(found[1] for row in rows for cell in row[:20] if (found := _CAPTION.match(cell)))
-    captions = [caption for caption, times in seen.items() if 2 * times > len(rows) and role_cells([caption])]
-    if len(captions) < 2 or any(len(row) == len(rows[-1]) and captions[0] not in "".join(row) for row in rows):
+    captions = [caption for caption, times in seen.items() if 2 * times > len(rows)]
+    if len(captions) < 2 or not role_cells(captions):
+        return []
+    if any(len(row) == len(rows[-1]) and captions[0] not in "".join(row) for row in rows):
         return []  # under a header, they are part of the text
     # One inside another, as "label:" is in "true label:", is cut off once.
     shortest = [own for own in captions if not any(own.endswith(other) for other in captions if other != own)]
@@ -179,7 +181,7 @@ def _guess_delimiter(head: bytes, paired: bool) -> str:
         if not widths or (paired and delimiter in ", " and len(rows) > 1 and not _has_columns(rows)):
             continue
         width, fitting = widths.most_common(1)[0]
-        headers = [row for row in rows[:20] if delimiter != SPACES or not re.search(r"\w[,;|]\w", " ".join(row))]
+        headers = [row for row in rows[:20] if delimiter != SPACES or not re.search(r"\w[,;|] ?\w", " ".join(row))]
         named = any(abs(len(row) - width) <= 1 and role_cells(row) > 1 for row in headers)
         score = fitting / len(rows) + 0.4 * named - 0.3 * (delimiter == SPACES)
         if score > best_score or (best == WHOLE_LINE and score == best_score):

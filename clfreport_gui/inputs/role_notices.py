@@ -54,6 +54,8 @@ def _doubts(roles: Roles, spare: Profile, choices: RoleChoices, sure_of_file: bo
         rivals = [column for column in label_candidates(spare) if overlap(column, truth.first) > 0.6]
         if truth_named:
             return [] if choices.true or own.surely_truth else _other_truth(truth, rivals)
+        if not first.labels:  # with no labels to share, any column of two classes could be it
+            rivals += [c for c in label_candidates(spare) if len(c.vocabulary) == 2 and c.table is first.field.table]
         if not rivals:
             return []
         text = tr("No header says which column is the truth. “{truth}” is taken as it.", truth=truth.title)

@@ -8,7 +8,7 @@ import numpy as np
 from clfreport_gui.core.predictions import Array, Scores
 from clfreport_gui.inputs.cells import is_missing, loose_key, numeral, tidy
 from clfreport_gui.inputs.families import class_key
-from clfreport_gui.inputs.headers import class_namings
+from clfreport_gui.inputs.headers import class_namings, stem
 from clfreport_gui.inputs.labels import PADDING, find_label, ordered
 from clfreport_gui.inputs.roles import Field
 from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, edit_labels, listing, quoted, tr, trn
@@ -217,6 +217,7 @@ def _class_in_header(field: Field, classes: Sequence[str]) -> int | None:
     if not hints.model:
         names.add(class_key(hints.rest))
     found = [code for code, label in enumerate(classes) if class_key(label) in names]
+    found = found or [code for code, label in enumerate(classes) if stem(class_key(label)) in map(stem, names)]
     return found[0] if len(found) == 1 else None
 
 

@@ -19,7 +19,7 @@ from clfreport_gui.inputs.profile import (
 from clfreport_gui.inputs.roles import Field
 
 _MOST_CANDIDATES = 60
-_BOOKKEEPING = frozenset({"fold", "kfold", "split", "repeat", "repetition", "seed", "batch"})
+_BOOKKEEPING = frozenset({"fold", "kfold", "split", "repeat", "repetition", "seed", "batch", "model"})
 
 
 def names_both(columns: Profile) -> bool:
@@ -71,11 +71,16 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
     class_words = {word for column in scores for word in column.hints.words}
     namesakes = {c.header for own in others for c in own if c.header and not c.is_unique and len(own) <= 3}
     outputs = hinted[-_MOST_CANDIDATES:] or [column for column in scores if column.hints.is_output][:3]
-    outputs = outputs if len(home[0].keys) > 20 else []  # among a few rows, anything goes together by chance
+    if len(home[0].keys) <= 20 and (hinted or any(column.hints.truth for column in candidates)):
+        outputs = []  # among a few rows, things go together by chance, so that is a last resort
     follows = {c: max((association(c, o) for o in outputs if o is not c), default=0.0) for c in candidates}
     # A column that the outputs decide entirely may be the prediction itself, so it sets no standard.
     standard = max((tie for c, tie in follows.items() if c.hints.truth > 1 and BEYOND_CHANCE < tie < 1), default=0.0)
     closest = max((tie for tie in follows.values() if tie < 1), default=0.0)
+
+    marked = hinted + [column for column in scores if column.hints.is_output][:_MOST_CANDIDATES]
+    outcomes = [c for c in candidates if any(is_named_after(output, c) for output in marked)]
+    outcomes = [] if any(column.hints.truth > 2 for column in candidates) else outcomes
 
     def is_feature(column: Column) -> bool:
         """Such as gold_member, when the outputs follow another column with a telling header far more closely."""
@@ -85,6 +90,8 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
 
     def rating(column: Column) -> float:
         fit = max((_fit(column, other) for other in partners if other is not column), default=0.0)
+        if marked and not hinted and not others and not column.hints.truth and column.kind != Kind.TEXT:
+            fit = 0.0  # among features, small numbers are shared by chance
         for_scores = bool(scores) * (len(column.vocabulary) == 2) + 2 * (len(class_words & set(column.vocabulary)) > 1)
         return (
             column.hints.truth
@@ -92,7 +99,7 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
             + 1.4 * (not hinted and follows[column] == closest > 2 * BEYOND_CHANCE)
             - 3 * is_feature(column)
             + 4 * (column.header in namesakes)  # a submission's column is named after the outcome
-            + 2 * (not column.hints.truth and any(is_named_after(output, column) for output in hinted))
+            + 6 * (column in outcomes)
             + 0.001 * (column.kind == Kind.TEXT)  # names read better than their codes
             - 5 * (column.is_unique and not column.hints.truth and (len(column.keys) > 5 or bool(others)))
             - 4 * (column.kind == Kind.FRACTION)
@@ -108,7 +115,7 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
         if blank and hinted:
             return Field.of(max(blank, key=lambda column: column.hints.truth))
     best = max(candidates, key=rating, default=None)
-    if best is None or best.hints.truth or not best.header or best.header in namesakes:
+    if best is None or best.hints.truth or not best.header or best.header in namesakes or best in outcomes:
         return Field.of(best) if best else None
     # With no header to go by, a column has to stand out from the others that could be the truth.
     rivals = [c for c in candidates if c is not best and not c.hints.is_output and overlap(c, best) > 0.6]

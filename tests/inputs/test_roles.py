@@ -90,6 +90,13 @@ def columns_of(layout):
             "Actual",
             ["a_Class", "b_Class"],
         ),
+        (
+            "risk_level=three,churned=truth,churn_probability=probability,model_risk=three",
+            "churned",
+            ["churn_probability"],
+        ),
+        ("is_fraud=truth,fraud_flag=predicted,abroad=other,fraud_score=probability", "is_fraud", ["fraud_score"]),
+        ("years=step,loans=next_step,loan_status=truth,risk_score=probability", "loan_status", ["risk_score"]),
         ("y=truth,.fitted=probability,.hat=confidence", "y", [".fitted"]),
     ],
 )
@@ -273,6 +280,7 @@ def test_tasks_with_two_classes_among_others_are_not_multilabel():
         "Predicted: {1} | Actual: {0} | File: C:/x.jpg",
         "label: {0}, predicted label: {1}",
         "pred={1} true={0}",
+        "the classifier came back with: {1}, the real answer is: {0}",
         "pred: {1} true: {0}",
         "预测：{1}，真实：{0}",
     ],
@@ -290,3 +298,13 @@ def test_captions_under_a_header_are_only_text(write, report):
 def test_an_unnamed_index_leaves_the_name_1_to_the_column_that_has_it(write, report):
     path = write(",0,1\n0,a,a\n1,b,a\n2,b,b\n")
     assert report(path, "--true", "0", "--pred", "1").cells == {("a", "a"): 1, ("b", "a"): 1, ("b", "b"): 1}
+
+
+def test_a_score_is_for_the_class_that_its_header_names_in_another_form():
+    analysis = analysed({"status": np.array(["Stayed", "Churned"])[TRUTH], "churn_probability": PROBABILITY})
+    assert analysis.result.report.overall["accuracy"] == np.mean(TRUTH == PREDICTED)
+
+
+def test_an_unnamed_truth_beside_scores_and_another_two_class_column_gets_a_notice():
+    analysis = analysed({"owner": ["rent", "own"] * 40, **columns_of("paid=truth,score=probability")})
+    assert "guessed-roles" in [notice.kind for notice in analysis.notices]
