@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from os.path import commonprefix
 
 import numpy as np
 
@@ -82,8 +83,25 @@ def paired_indicators(columns: Sequence[Column]) -> tuple[Field, Field] | None:
     for output in sorted(outputs.values(), key=lambda found: not next(iter(found.values())).is_indicator):
         shared = [name for name in truths if name in output]
         if len(shared) > 1 and wider.isdisjoint(output):
-            return Field(tuple(truths[name] for name in shared)), Field(tuple(output[name] for name in shared))
+            return _completed([(truths[name], output[name]) for name in shared], columns)
     return None
+
+
+def _completed(pairs: list[tuple[Column, Column]], columns: Sequence[Column]) -> tuple[Field, Field]:
+    """With the other pairs that are named alike. A label such as "P1" or "target" hides a header's role."""
+
+    def by_label(side: Sequence[Column]) -> dict[str, Column]:
+        headers = [column.header for column in side]
+        start = re.sub(r"[^\W_]*$", "", commonprefix(headers))
+        end = re.sub(r"[^\W_]*$", "", commonprefix([header[::-1] for header in headers]))[::-1]
+        alike = (c for c in columns if c.header.startswith(start) and c.header.endswith(end))
+        return {column.header.removeprefix(start).removesuffix(end): column for column in alike}
+
+    truths, outputs = (by_label(side) for side in zip(*pairs, strict=True))
+    more = [(truths[label], outputs[label]) for label in truths if label in outputs]
+    more = [(truth, output) for truth, output in more if truth is not output and truth.is_indicator]
+    first, second = zip(*sorted({*pairs, *more}, key=lambda pair: pair[0].place), strict=True)
+    return Field(first), Field(second)
 
 
 def names_classes(field: Field, classes: Collection[str]) -> bool:

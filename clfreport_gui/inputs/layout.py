@@ -208,13 +208,14 @@ def footer_length(tail: Numbered, layout: Layout, head: Numbered) -> int:
     columns = [[row[place] for row in upper if place < len(row)] for place in range(min(layout.width, _MOST_VOTERS))]
     of_labels = {place for place, column in enumerate(columns) if 2 * len(set(column)) <= len(column)}
     of_words = {place for place in of_labels if all(cell and not is_number(cell) for cell in columns[place])}
+    hashed = 2 * sum(row[0].startswith("#") for row in upper) > len(upper)  # ids such as #104, or hashtags
 
     def is_note(row: Row, after_gap: bool) -> bool:
         cells = [(place, cell.strip()) for place, cell in enumerate(row) if cell.strip()]
         place, text = cells[0]
         if _is_rule(row):
             return True
-        if is_number(text) or anywhere[text] > 1:
+        if is_number(text) or anywhere[text] > 1 or (text[0] == "#" and hashed):
             return False
         summary = _SUMMARY.match(text)
         prose = bool(re.search(r"[\s:：=]", text))

@@ -283,7 +283,7 @@ def _labels_among_scores(free: Sequence[Column], truth: Field, labels: Sequence[
     if not labels or not all(field.first.is_indicator and not field.first.hints.prediction for field in labels):
         return []
     models = [ModelRoles(None, Field.of(column)) for column in _of_models(free, truth)]
-    models += [ModelRoles(field, None) for field in labels if models]
+    models += [ModelRoles(field, None) for field in labels if models and field.first.hints.model]
     return sorted(models, key=lambda model: model.field.first.place)
 
 

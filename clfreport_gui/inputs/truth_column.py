@@ -147,7 +147,7 @@ def _indicator_truth(free: Profile, others: Sequence[Profile], shares: Sequence[
     """A 0/1 column for each class, where no single column is named as the truth."""
     if any(column.hints.truth > 1 and not column.hints.rest for column in free):
         return None
-    indicators = [column for column in free if column.is_indicator and not column.hints.prediction]
+    indicators = [column for column in free if column.is_indicator and column.hints.prediction < 2]
     if not others:
         return next((field for field in shares if is_one_hot(field) and field.first.hints.truth), None)
     outputs = [c for c in others[0] if (c.is_indicator or c.kind == Kind.FRACTION) and not c.hints.id]

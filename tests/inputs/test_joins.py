@@ -73,3 +73,9 @@ def test_files_that_each_carry_the_truth_are_models(write, report):
 def test_a_model_keeps_its_scores_when_another_is_added(write, report, first):
     models = report(write(first, "svm.csv"), write("pred\nham\nham\n", "bert.csv")).document["models"]
     assert [(model["accuracy"], "scores" in model) for model in models] == [(1, True), (0.5, False)]
+
+
+def test_a_label_called_result_is_kept_among_indicators(write, report):
+    truth = write("aim,method,result\n1,0,1\n0,1,1\n1,1,0\n", "gold.csv")
+    predicted = write("aim,method,result\n1,0,0\n0,1,1\n1,1,0\n", "submission.csv")
+    assert report(truth, predicted).by_label["result"]["recall"] == 0.5

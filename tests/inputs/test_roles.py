@@ -97,6 +97,7 @@ def columns_of(layout):
         ),
         ("is_fraud=truth,fraud_flag=predicted,abroad=other,fraud_score=probability", "is_fraud", ["fraud_score"]),
         ("years=step,loans=next_step,loan_status=truth,risk_score=probability", "loan_status", ["risk_score"]),
+        ("Eye=other,y=truth,SVM=probability,XGBoost=noise", "y", ["SVM", "XGBoost"]),
         ("y=truth,.fitted=probability,.hat=confidence", "y", [".fitted"]),
     ],
 )
@@ -308,3 +309,11 @@ def test_a_score_is_for_the_class_that_its_header_names_in_another_form():
 def test_an_unnamed_truth_beside_scores_and_another_two_class_column_gets_a_notice():
     analysis = analysed({"owner": ["rent", "own"] * 40, **columns_of("paid=truth,score=probability")})
     assert "guessed-roles" in [notice.kind for notice in analysis.notices]
+
+
+@pytest.mark.parametrize(("true", "pred"), [("{}_true", "{}_pred"), ("true_{}", "prob_{}"), ("{}", "{}_pred")])
+def test_no_label_is_lost_for_being_named_like_a_role(true, pred):
+    labels, random = ["art", "P1", "law", "target", "result"], np.random.default_rng(1)
+    columns = {true.format(label): random.integers(0, 2, 40) for label in labels}
+    columns |= {pred.format(label): random.random(40).round(2 if "prob" in pred else 0) for label in labels}
+    assert list(analysed(columns).predictions.classes) == labels

@@ -155,3 +155,8 @@ def test_the_encoding_of_one_very_long_line(write, report, encoding, padding):
     records = ['{"true":"猫咪猫咪","pred":"小狗小狗"}', '{"true":"小狗小狗","pred":"小狗小狗"}'] * 3000
     found = report(write(f"[{' ' * padding}{','.join(records)}]".encode(encoding), "predictions.json"))
     assert found.cells == {("猫咪猫咪", "小狗小狗"): 3000, ("小狗小狗", "小狗小狗"): 3000}
+
+
+def test_ids_that_start_with_a_hash_are_not_comments(write, report):
+    rows = [f"#{number:03},{number % 2},0.{number + 17}" for number in range(60)]
+    assert report(write("\n".join(["ID,Target,score", *rows, ""]))).rows == 60
