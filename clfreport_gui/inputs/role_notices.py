@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from clfreport_gui.inputs.headers import word_set
-from clfreport_gui.inputs.model_columns import label_candidates
+from clfreport_gui.inputs.prediction_columns import label_candidates
 from clfreport_gui.inputs.profile import Column, Kind, Profile, is_named_after, overlap, profile
 from clfreport_gui.inputs.roles import Field, Roles
 from clfreport_gui.inputs.table import Table

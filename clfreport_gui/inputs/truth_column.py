@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clfreport_gui.inputs.families import distributions, is_one_hot, paired_indicators
 from clfreport_gui.inputs.headers import truth_in_file_name
-from clfreport_gui.inputs.model_columns import label_candidates
+from clfreport_gui.inputs.prediction_columns import label_candidates
 from clfreport_gui.inputs.profile import (
     BEYOND_CHANCE,
     Column,
