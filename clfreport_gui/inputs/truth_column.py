@@ -80,7 +80,7 @@ def guess_truth(free: Profile, others: Sequence[Profile], predictions: Sequence[
 
     marked = hinted + [column for column in scores if column.hints.is_output][:_MOST_CANDIDATES]
     outcomes = [c for c in candidates if any(is_named_after(output, c) for output in marked)]
-    outcomes = [] if any(column.hints.truth > 2 for column in candidates) else outcomes
+    outcomes = [] if any(c.hints.truth > 2 and c.kind != Kind.FRACTION for c in candidates) else outcomes
 
     def is_feature(column: Column) -> bool:
         """Such as gold_member, when the outputs follow another column with a telling header far more closely."""

@@ -98,6 +98,7 @@ def columns_of(layout):
         ("is_fraud=truth,fraud_flag=predicted,abroad=other,fraud_score=probability", "is_fraud", ["fraud_score"]),
         ("years=step,loans=next_step,loan_status=truth,risk_score=probability", "loan_status", ["risk_score"]),
         ("Eye=other,y=truth,SVM=probability,XGBoost=noise", "y", ["SVM", "XGBoost"]),
+        ("churn=truth,churn_proba=probability,expected_loss=noise,band=three,tier=three", "churn", ["churn_proba"]),
         ("y=truth,.fitted=probability,.hat=confidence", "y", [".fitted"]),
     ],
 )

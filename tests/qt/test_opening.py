@@ -181,7 +181,7 @@ def test_another_language_rewords_the_notices_without_reading_the_file_again(use
     user.menu("View", "Language > 简体中文")
     assert (user.strips("error"), user.space.tabs.currentWidget()) == ("", user.space.confusions)
     user.press("显示另外")
-    assert "工作表" in user.strips("notice")
+    assert "有多个表" in user.strips("notice")
 
 
 def test_doubts_come_before_routine_notices_and_none_stretches_the_window(user, write):
