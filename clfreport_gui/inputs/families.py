@@ -78,11 +78,11 @@ def paired_indicators(columns: Sequence[Column]) -> tuple[Field, Field] | None:
                 outputs[_stem(column)].setdefault(column.hints.rest, column)
         elif column.hints.rest and column.is_indicator:
             truths.setdefault(column.hints.rest, column)
-        elif column.hints.rest and column.hints.truth > 1 and len(column.vocabulary) > 3:
+        elif column.hints.rest and column.hints.truth > 1 and len(column.vocabulary) > 2:
             wider.add(column.hints.rest)
     for output in sorted(outputs.values(), key=lambda found: not next(iter(found.values())).is_indicator):
         shared = [name for name in truths if name in output]
-        if len(shared) > 1 and wider.isdisjoint(output):
+        if len(shared) > 1 and wider.difference(truths).isdisjoint(output):
             return _completed([(truths[name], output[name]) for name in shared], columns)
     return None
 

@@ -159,7 +159,8 @@ def _matrices_in(document: Any, path: str = "", names: Iterable[Any] = ()) -> It
     if not isinstance(document, dict) or len(document) > 4 * _MOST_PARTS or "columns" in document:
         return
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
-    if any(hints(key).prediction > 1 and not _MATRIX.search(key) for key in lists):
+    has_records = any(isinstance(rows[0], dict) and role_cells(list(rows[0])) > 1 for rows in lists.values())
+    if has_records or any(hints(key).prediction > 1 and not _MATRIX.search(key) for key in lists):
         return
     names = [*lists.values(), *names]
     squares = {key: rows for key, rows in lists.items() if all(_is_row(row, len(rows)) for row in rows)}

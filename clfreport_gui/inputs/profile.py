@@ -143,7 +143,11 @@ class Column:
 
     @property
     def is_indicator(self) -> bool:
-        return len(self._distinct) < 20 and self.kind in (Kind.WHOLE, Kind.TEXT) and set(self.vocabulary) <= {"0", "1"}
+        """A few stray words don't make it anything else; reading it will name their lines."""
+        if len(self._distinct) >= 20 or self.kind not in (Kind.WHOLE, Kind.TEXT):
+            return False
+        strays = {key: times for key, times in self.vocabulary.items() if key not in ("0", "1")}
+        return not any(map(is_number, strays)) and 10 * sum(strays.values()) <= self.vocabulary.total()
 
     @cached_property
     def in_unit_range(self) -> bool:

@@ -22,6 +22,7 @@ Span = tuple[float, float]  # in cells; cell i runs from i to i + 1
 
 # Lengths are in points.
 _MARGIN, _TITLE, _GAP, _LINE = 6.0, 18.0, 5.0, FONT_SIZE + 3
+_TIGHTEST_LINE = 7.5
 _LARGEST_CELL = 96.0
 _SMALLEST_MARK = 1.9
 _DIGIT = 0.66  # the width of a digit, as a share of the font size
@@ -61,7 +62,7 @@ def draw_heatmap(
     axes.set(xlim=columns, ylim=rows[::-1], xticks=[], yticks=[], frame_on=False)
     if colours is not None:
         _draw_numbers(axes, matrix, cells, colours, visible, cell, (rows, columns))
-    _draw_names(axes, matrix, layout, palette)
+    _draw_names(axes, matrix, layout, cell, palette)
     _draw_legend(figure, layout, legend, legend_width, palette)
     if caption:
         figure.text(
@@ -77,11 +78,16 @@ def draw_heatmap(
 
 def _labelled(names: Sequence[str], span: Span, length: float, room: float) -> dict[int, str]:
     """Every name that fits or, failing that, every so many."""
-    step = ceil((_LINE - 1) * (span[1] - span[0]) / length)
+    step = 1 if length / (span[1] - span[0]) >= _TIGHTEST_LINE else ceil((_LINE - 1) * (span[1] - span[0]) / length)
     if step > 1:  # a sparse, round sample reads as a scale; a crowded one would pass for the full list
         step = next(base * 10**power for power in range(7) for base in (1, 2, 5) if base * 10**power > 1.3 * step)
     first = ceil(ceil(span[0] - 0.5) / step) * step
     return {place: fitted(names[place], room) for place in range(first, floor(span[1] - 0.5) + 1, step)}
+
+
+def _name_size(pitch: float) -> float:
+    """Names shrink a little before any is left out."""
+    return min(FONT_SIZE, 0.87 * pitch) if pitch >= _TIGHTEST_LINE else FONT_SIZE
 
 
 def _layout(matrix: Matrix, rows: Span, columns: Span, width: float, height: float) -> _Layout:
@@ -213,17 +219,18 @@ def _draw_numbers(
             axes.text(*corner, outcome.upper(), ha="left", va="top", weight="bold", **literal("", ink, FONT_SIZE - 1))
 
 
-def _draw_names(axes: Axes, matrix: Matrix, layout: _Layout, palette: Palette) -> None:
+def _draw_names(axes: Axes, matrix: Matrix, layout: _Layout, cell: tuple[float, float], palette: Palette) -> None:
     # Plain texts draw several times faster than ticks with labels.
     figure = axes.get_figure(root=True)
     beside = offset_copy(axes.get_yaxis_transform(), figure, x=-_GAP, units="points")
     below = offset_copy(axes.get_xaxis_transform(), figure, y=-_GAP, units="points")
     for row, name in layout.row_labels.items():
-        axes.text(0, row + 0.5, name, transform=beside, ha="right", va="center_baseline", **literal(name, palette.ink))
+        style = literal(name, palette.ink, _name_size(cell[1]))
+        axes.text(0, row + 0.5, name, transform=beside, ha="right", va="center_baseline", **style)
     turned = {"rotation": layout.rotation, "rotation_mode": "anchor", "ha": "right", "va": "center_baseline"}
     for column, name in layout.column_labels.items():
         placing = turned if layout.rotation else {"ha": "center", "va": "top"}
-        axes.text(column + 0.5, 0, name, transform=below, **(placing | literal(name, palette.ink)))
+        axes.text(column + 0.5, 0, name, transform=below, **(placing | literal(name, palette.ink, _name_size(cell[0]))))
     down, across = (tr("Label"), tr("Outcome")) if matrix.multilabel else (tr("True class"), tr("Predicted class"))
     axes.set_ylabel(down, **literal(down, palette.faint_ink))
     axes.set_xlabel(across, **literal(across, palette.faint_ink))

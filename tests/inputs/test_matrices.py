@@ -107,6 +107,8 @@ def test_samples_come_before_a_matrix_that_is_mentioned_or_stored_with_them(writ
     assert report(write(quiz)).cells == {("a", "a"): 1, ("b", "a"): 1}
     stored = '{"confusion_matrix": [[1, 1], [0, 1]], "y_true": ["a", "a", "b"], "y_pred": ["a", "b", "b"]}'
     assert report(write(stored)).labels == ["a", "b"]
+    records = '{"metrics": {"cm": [[5, 1], [0, 9]]}, "rows": [{"true": "a", "pred": "a"}, {"true": "b", "pred": "a"}]}'
+    assert report(write(records)).cells == {("a", "a"): 1, ("b", "a"): 1}
 
 
 def test_the_matrices_of_multilabel_data_are_not_taken_for_one(write, refusal):

@@ -318,3 +318,14 @@ def test_no_label_is_lost_for_being_named_like_a_role(true, pred):
     columns = {true.format(label): random.integers(0, 2, 40) for label in labels}
     columns |= {pred.format(label): random.random(40).round(2 if "prob" in pred else 0) for label in labels}
     assert list(analysed(columns).predictions.classes) == labels
+
+
+@pytest.mark.parametrize("last", ["1,0,x,1,0,1", "1,0,1,1,0,x"])
+def test_a_stray_cell_among_indicators_is_named_and_loses_no_label(write, refusal, last):
+    rows = ["true_art,true_law,true_war,pred_art,pred_law,pred_war", *["1,1,0,1,0,0", "0,1,1,0,1,1"] * 12, last, ""]
+    assert "Line 26 of predictions.csv has “x”" in refusal(write("\n".join(rows)))
+
+
+def test_a_column_of_outcomes_beside_each_label_leaves_it_multilabel():
+    columns = columns_of("art_true=truth,art_pred=predicted,law_true=feature,law_pred=other")
+    assert analysed(columns | {"art_outcome": ["TP", "FP", "FN", "TN"] * 20}).predictions.classes == ("art", "law")

@@ -90,3 +90,11 @@ def test_a_lone_error_among_20000_classes_shows_and_gets_its_number_on_zoom(cell
     assert (near[..., 0] - near[..., 2] > 100).any()
     zoomed, _ = drawn(columns, window=tuple((place, place + 1) for place in cell))
     assert [text.get_text() for text in numbers(zoomed)] == ["1"]
+
+
+def test_names_shrink_before_any_is_left_out():
+    names = [f"kind {number}" for number in range(32)]
+    axes, _ = drawn({"true": names, "pred": names})
+    boxes = [text.get_window_extent() for text in axes.texts if text.get_position()[0] == 0]
+    assert len(boxes) == len(names)
+    assert all(upper.y0 >= lower.y1 - 1 for upper, lower in itertools.pairwise(boxes))
