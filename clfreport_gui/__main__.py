@@ -21,7 +21,7 @@ def main() -> int:
         return 1
     # Starting BLAS's threads takes longer than anything that we ask of it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from clfreport_gui.qt.application import run
+    from clfreport_gui.qt.shell.application import run
 
     return run(sys.argv)
 

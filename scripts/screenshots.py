@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from clfreport_gui.core.selection import Selection
 from clfreport_gui.examples import EXAMPLES
-from clfreport_gui.qt.figure_view import FigureView
-from clfreport_gui.qt.main_window import MainWindow
-from clfreport_gui.qt.tasks import Task
+from clfreport_gui.qt.kit.figure_view import FigureView
+from clfreport_gui.qt.shell.main_window import MainWindow
+from clfreport_gui.qt.shell.tasks import Task
 
 FOLDER = ROOT / "resources" / "screenshots"
 

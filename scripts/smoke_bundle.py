@@ -25,7 +25,7 @@ from bundle_notices import NAME as NOTICES
 from clfreport_gui import APP_NAME
 from clfreport_gui.inputs.formats import FORMATS as INPUT_FORMATS
 from clfreport_gui.messages import ASSETS
-from clfreport_gui.pipeline.export_formats import FORMATS, SUBJECTS
+from clfreport_gui.pipeline.exporting.formats import FORMATS, SUBJECTS
 
 MARKS = {
     ".png": b"\x89PNG",

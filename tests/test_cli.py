@@ -95,7 +95,7 @@ def test_heavy_libraries_wait_until_they_are_needed():
     text_report = loaded_by(f"from clfreport_gui.cli import main; main([{str(EXAMPLES / 'land-cover.csv')!r}])")
     assert "pyarrow" in text_report
     assert not text_report & {"PySide6", "matplotlib", "pandas", "scipy"}
-    assert not loaded_by("import clfreport_gui.qt.application") & {"numpy", "pyarrow", "matplotlib"}
+    assert not loaded_by("import clfreport_gui.qt.shell.application") & {"numpy", "pyarrow", "matplotlib"}
 
 
 def test_a_group_with_no_scored_row_is_all_misses(write, report):

@@ -25,7 +25,7 @@ WATCH_WINDOW = """
 import json, os, sys
 from importlib.metadata import entry_points
 from PySide6.QtWidgets import QApplication
-from clfreport_gui.qt.main_window import MainWindow
+from clfreport_gui.qt.shell.main_window import MainWindow
 
 def describe(window, title):
     if title.startswith("dogs.csv"):

@@ -12,7 +12,7 @@ from typing import Any
 from clfreport_gui import __version__
 from clfreport_gui.messages import LANGUAGES, set_language, tr
 from clfreport_gui.outputs.command import DELIMITER_NAMES
-from clfreport_gui.pipeline.export_formats import (
+from clfreport_gui.pipeline.exporting.formats import (
     FIGURE_DPI,
     FIGURE_INCHES,
     FORMATS,

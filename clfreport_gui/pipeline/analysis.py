@@ -18,7 +18,7 @@ from clfreport_gui.inputs.reading import plain_errors
 from clfreport_gui.messages import Notice, UserError, quoted, tr
 from clfreport_gui.pipeline.cache import Cache
 from clfreport_gui.pipeline.naming import Naming, name_classes
-from clfreport_gui.pipeline.opening import load_request
+from clfreport_gui.pipeline.sources import load_request
 from clfreport_gui.request import ReportOptions, Request
 
 # The window shows only the first few notices, so those that call every number into doubt lead.

@@ -7,7 +7,7 @@ from clfreport_gui.inputs.profile import profile
 from clfreport_gui.inputs.roles import Field, look_up, reference
 from clfreport_gui.inputs.table import Table
 from clfreport_gui.messages import mark
-from clfreport_gui.pipeline.opening import Preview
+from clfreport_gui.pipeline.sources import Preview
 from clfreport_gui.request import RoleChoices
 
 ROLE_TITLES = {

@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer
 
 from clfreport_gui import __main__ as app
-from clfreport_gui.qt.main_window import MainWindow
-from clfreport_gui.qt.tasks import Task
+from clfreport_gui.qt.shell.main_window import MainWindow
+from clfreport_gui.qt.shell.tasks import Task
 from clfreport_gui.request import Source
 
 Steps = Iterator[Callable[[], bool]]  # each step yields what it waits for

@@ -11,7 +11,7 @@ from clfreport_gui.core.explain import explain
 from clfreport_gui.core.highlight import highlight
 from clfreport_gui.core.metrics import METRICS, OPTIONAL
 from clfreport_gui.core.selection import Selection
-from clfreport_gui.pipeline.rows import RowList, RowQuery
+from clfreport_gui.pipeline.browsing.rows import RowList, RowQuery
 
 
 def worked_out(expression):

@@ -9,7 +9,7 @@ from sklearn.calibration import calibration_curve
 
 from clfreport_gui.core.ranking import Ranking
 from clfreport_gui.outputs.text import report_text
-from clfreport_gui.pipeline.subjects import curves_of
+from clfreport_gui.pipeline.exporting.subjects import curves_of
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

@@ -11,7 +11,7 @@ import pytest
 from helpers import EXAMPLES, csv_text
 from markdown_it import MarkdownIt
 
-from clfreport_gui.pipeline.export_formats import FORMATS, SUBJECTS
+from clfreport_gui.pipeline.exporting.formats import FORMATS, SUBJECTS
 
 AWKWARD = ["-1", "$$", "<b>", "=1+1", "@x", "[a]", "a_b & 5%", "accuracy", "a|b", "x\\y *z*"]
 

@@ -4,9 +4,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QFrame, QLabel, QLineEdit, QPushButton
 
-from clfreport_gui.qt.figure_view import FigureView
-from clfreport_gui.qt.main_window import MainWindow
-from clfreport_gui.qt.tasks import Task
+from clfreport_gui.qt.kit.figure_view import FigureView
+from clfreport_gui.qt.shell.main_window import MainWindow
+from clfreport_gui.qt.shell.tasks import Task
 
 LEFT = Qt.MouseButton.LeftButton
 

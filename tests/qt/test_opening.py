@@ -6,9 +6,9 @@ import pytest
 from helpers import EXAMPLES
 from PySide6.QtWidgets import QApplication
 
-from clfreport_gui.pipeline import opening
+from clfreport_gui.pipeline import sources as opening
 from clfreport_gui.progress import Cancelled, advance
-from clfreport_gui.qt.application import ErrorReporter
+from clfreport_gui.qt.shell.application import ErrorReporter
 
 DOGS = EXAMPLES / "dogs.csv"
 

@@ -4,7 +4,7 @@ import pytest
 from helpers import EXAMPLES, csv_text
 from PySide6.QtWidgets import QApplication
 
-from clfreport_gui.qt.tables import BACKGROUND
+from clfreport_gui.qt.kit.tables import BACKGROUND
 
 LAND = EXAMPLES / "land-cover.csv"
 

@@ -1,0 +1,1 @@
+"""From a number to what is behind it: its rows, and its arithmetic."""

@@ -1,0 +1,139 @@
+"""An analysis as the bytes of a file. The window and the command line both come here."""
+
+import codecs
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from clfreport_gui import APP_NAME
+from clfreport_gui.messages import tr, untranslated
+from clfreport_gui.outputs import markup
+from clfreport_gui.outputs.delimited import delimited, sheet_csv
+from clfreport_gui.outputs.files import write_file
+from clfreport_gui.outputs.json_report import report_json
+from clfreport_gui.outputs.report_sheets import combined_report_sheet, report_sheet
+from clfreport_gui.outputs.sheet import Cell, Heading, Sheet
+from clfreport_gui.outputs.text import printable, report_text, sheet_text
+from clfreport_gui.pipeline.analysis import Analysis
+from clfreport_gui.pipeline.exporting.formats import IMAGES, Export
+from clfreport_gui.pipeline.exporting.methods import methods_line, scope_sentences
+from clfreport_gui.pipeline.exporting.subjects import figure_of, sheets_of
+
+_MOST_CLASSES_ON_A_PAGE = 40
+
+
+def export(analysis: Analysis, what: Export, path: Path, other_input: Path | None = None) -> None:
+    pieces = render(analysis, what)
+    scope = analysis.request.scope
+    if (what.subject, what.format) == ("report", "text") and (scope.threshold, scope.group) != (None, None):
+        # On a terminal the notices say this, but a file travels alone.
+        pieces = [*pieces, "".join(f"\n{sentence}\n" for sentence in scope_sentences(analysis)).encode()]
+    save(analysis, pieces, path, other_input, is_csv=what.format == "csv")
+
+
+def save(
+    analysis: Analysis, pieces: Iterable[bytes], path: Path, other_input: Path | None = None, *, is_csv: bool
+) -> None:
+    inputs = list(filter(None, [other_input, *(source.path for source in analysis.request.sources)]))
+    # Without the mark, Excel reads CSV in the system's legacy encoding.
+    write_file(path, chain([codecs.BOM_UTF8] * is_csv, pieces), inputs)
+
+
+def report_for_clipboard(analysis: Analysis) -> tuple[str, str]:
+    """As tab-separated text, and as HTML."""
+    sheet, digits = report_sheet(analysis.result), analysis.request.view.digits
+    text = delimited([[heading.title for heading in sheet.headings], *sheet.texts(digits)], "\t")
+    return text, markup.sheet_html(sheet, digits)
+
+
+def render(analysis: Analysis, what: Export) -> Iterable[bytes]:
+    if what.subject in ("rows", "mistakes"):
+        from clfreport_gui.pipeline.browsing.rows import RowList, RowQuery
+
+        return RowList(analysis, RowQuery(mistakes_only=what.subject == "mistakes")).csv()
+    if what.format in IMAGES:
+        return [figure_of(analysis, what)]
+    if what.format == "xlsx":
+        return [_workbook(analysis, what)]
+    return [_text(analysis, what).encode()]
+
+
+def _text(analysis: Analysis, what: Export) -> str:
+    digits, whole = analysis.request.view.digits, what.subject == "report"
+    if what.format == "json":
+        groups = None if analysis.groups is None else (analysis.request.scope.group_by or "", analysis.groups)
+        return report_json(analysis.results, analysis.notices, analysis.comparison, groups)
+    if what.format == "csv":
+        return sheet_csv(_one_table(analysis, what))
+    if what.format == "html":
+        return _page(analysis, what)
+    if what.format == "text" and whole:
+        several = len(analysis.results) > 1
+        reports = [f"{printable(r.name)}\n\n" * several + report_text(r, digits) for r in analysis.results]
+        return "\n".join([*reports, *(sheet_text(sheet, digits) for sheet in _beside_report(analysis))])
+    write = {"text": sheet_text, "markdown": markup.markdown, "latex": markup.latex}[what.format]
+    sheets = sheets_of(analysis, what) + (_beside_report(analysis) if whole else [])
+    start = "% Needs \\usepackage{booktabs}\n" if what.format == "latex" else ""
+    return start + "\n".join(write(sheet, digits) for sheet in sheets)
+
+
+def _one_table(analysis: Analysis, what: Export) -> Sheet:
+    """CSV has no place for notes, so the threshold and the group become columns."""
+    with untranslated():
+        whole = what.subject == "report"
+        sheet = (
+            combined_report_sheet(analysis.results)
+            if whole
+            else sheets_of(analysis, what)[what.subject == "comparison"]
+        )
+    scope: dict[str, Cell] = {}
+    if what.subject in ("matrix", "confusions", "groups"):
+        scope["threshold"] = analysis.result.evaluation.threshold
+    elif what.subject == "comparison":
+        scope["threshold"] = analysis.request.scope.threshold
+    if what.subject != "groups":
+        scope["group"] = analysis.request.scope.group
+    scope = {key: value for key, value in scope.items() if value is not None}
+    if what.subject == "matrix":  # in the corner, so that the file still opens as a matrix
+        corner = sheet.headings[0].key + "".join(f" ({key} {value})" for key, value in scope.items())
+        return replace(sheet, headings=[replace(sheet.headings[0], key=corner), *sheet.headings[1:]])
+    headings = [*sheet.headings, *(Heading(key, "") for key in scope)]
+    return replace(sheet, headings=headings, rows=[[*row, *scope.values()] for row in sheet.rows])
+
+
+def _beside_report(analysis: Analysis, *more: str) -> list[Sheet]:
+    subjects = ["comparison"] * bool(analysis.comparison) + ["groups"] * bool(analysis.groups) + list(more)
+    return [sheet for subject in subjects for sheet in sheets_of(analysis, Export(subject, ""))]
+
+
+def _in_full(analysis: Analysis) -> list[str]:
+    measures = analysis.result.measures()
+    return ["scores"] * bool(measures and measures.overall)
+
+
+def _workbook(analysis: Analysis, what: Export) -> bytes:
+    from clfreport_gui.outputs.workbook import workbook
+
+    sheets = sheets_of(analysis, what)
+    if what.subject == "report":
+        sheets += _beside_report(analysis, "matrix", *_in_full(analysis))
+    about = [[methods_line(analysis)], *([notice.text] for notice in analysis.notices)]
+    sheets.append(Sheet(tr("Methods"), [Heading("", tr("Methods"), "text")], about))
+    return workbook(sheets, analysis.request.view.digits)
+
+
+def _page(analysis: Analysis, what: Export) -> str:
+    def figure(title: str, subject: str) -> tuple[str, bytes]:
+        return title, figure_of(analysis, replace(what, subject=subject, format="png", dpi=min(what.dpi, 200)))
+
+    sections: list[Sheet | tuple[str, bytes]] = [*sheets_of(analysis, what)]
+    if what.subject == "report":
+        small = analysis.matrix.shape[0] <= _MOST_CLASSES_ON_A_PAGE
+        sections.append(figure(tr("Heatmap"), "matrix"))
+        sections += sheets_of(analysis, Export("matrix", "")) if small else []
+        sections += _beside_report(analysis, *_in_full(analysis))
+        sections += [figure(tr("Curves"), "curves")] if _in_full(analysis) else []
+    notices = [notice.text for notice in analysis.notices]
+    title = f"{analysis.title} - {APP_NAME}"
+    return markup.html_page(title, methods_line(analysis), notices, sections, analysis.request.view.digits)

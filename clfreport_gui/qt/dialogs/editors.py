@@ -1,0 +1,25 @@
+"""Opens the dialog that a remedy or a menu asks for."""
+
+from PySide6.QtWidgets import QWidget
+
+from clfreport_gui.messages import tr
+from clfreport_gui.qt.dialogs.data_dialog import ColumnsDialog
+from clfreport_gui.qt.dialogs.labels_dialog import LabelsDialog
+from clfreport_gui.qt.kit.dialog import Dialog
+from clfreport_gui.qt.kit.widgets import label, row
+from clfreport_gui.qt.shell.session import Session
+from clfreport_gui.qt.views.threshold_bar import NumberBox
+from clfreport_gui.request import Request
+
+
+def open_editor(editor: str, parent: QWidget, session: Session, request: Request) -> None:
+    dialog: Dialog
+    if editor == "labels":
+        dialog = LabelsDialog(parent, session, request)
+    elif editor == "threshold":
+        dialog, number = Dialog(parent, tr("Threshold")), NumberBox(tr("Threshold"))
+        dialog.fill(row(label(tr("A sample is positive from this score on:")), number))
+        dialog.accepted.connect(lambda: session.submit(request.changed(threshold=number.value())))
+    else:
+        dialog = ColumnsDialog(parent, session, request)
+    dialog.open()

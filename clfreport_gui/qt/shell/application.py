@@ -1,0 +1,93 @@
+"""Starts Qt, and keeps the app alive through unexpected errors."""
+
+import logging
+import os
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+from typing import NoReturn
+
+from PySide6.QtCore import QEvent, QObject, QStandardPaths, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from clfreport_gui import APP_NAME, __version__
+from clfreport_gui.messages import ASSETS, UserError, tr
+from clfreport_gui.qt.shell import tasks
+from clfreport_gui.qt.shell.garbage import GarbageCollector
+from clfreport_gui.qt.shell.main_window import MainWindow
+from clfreport_gui.request import Source
+
+
+def run(arguments: list[str]) -> NoReturn:
+    # Painting calls into Python many times, and each call waits this long if a worker is busy in Python.
+    sys.setswitchinterval(0.0005)
+    app = QApplication(arguments[:1])
+    app.setApplicationName(APP_NAME)
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("clfreport-gui")
+    app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
+    window = MainWindow()
+    GarbageCollector(window.session)
+    sys.excepthook = ErrorReporter(window, log_path())
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform == "darwin":
+        app.installEventFilter(FileOpenFilter(window))
+    window.show()
+    QTimer.singleShot(0, lambda: window.start([Source.at(name) for name in arguments[1:]]))
+    status = app.exec()
+    tasks.finish_exports()
+    logging.shutdown()
+    # A cancelled load may still be inside a library call. It holds nothing that needs saving.
+    os._exit(status)
+
+
+def log_path() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation), "errors.log")
+
+
+class ErrorReporter:
+    """Logs an unexpected exception and shows it in the window."""
+
+    def __init__(self, window: MainWindow, path: Path) -> None:
+        self._window, self._path = window, path
+
+    def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        logger = logging.Logger(APP_NAME)
+        logger.addHandler(logging.StreamHandler())
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            logger.addHandler(logging.FileHandler(self._path, encoding="utf-8"))
+        except OSError:
+            pass  # standard error has it
+        logger.error("Unexpected error in version %s", __version__, exc_info=(kind, error, trace))
+        for handler in logger.handlers:
+            handler.close()
+        text = tr(
+            "Something went wrong in the app ({cause}). Your files are untouched. The details are in {log}.",
+            cause=f"{kind.__name__}: {error}"[:200],
+            log=self._path,
+        )
+        self._window.show_error(UserError(text))
+
+
+class FileOpenFilter(QObject):
+    """macOS hands over double-clicked files as events, one at a time, and not as arguments."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._sources: list[Source] = []
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return False
+        self._sources.append(Source.at(event.file()))
+        QTimer.singleShot(50, self, self._open)
+        return True
+
+    def _open(self) -> None:
+        sources, self._sources = self._sources, []
+        if sources:
+            self._window.session.open(sources)

@@ -1,0 +1,157 @@
+"""The window's frame: menus, the error strip, and either the welcome page or the workspace."""
+
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from clfreport_gui import APP_NAME
+from clfreport_gui.messages import LANGUAGES, ColumnsUnclear, UserError
+from clfreport_gui.qt.kit import theme
+from clfreport_gui.qt.kit.widgets import clear, column, holding
+from clfreport_gui.qt.shell.exporter import Exporter
+from clfreport_gui.qt.shell.garbage import import_for_good
+from clfreport_gui.qt.shell.menus import Menus
+from clfreport_gui.qt.shell.opener import Opener, sources_in
+from clfreport_gui.qt.shell.session import Session
+from clfreport_gui.qt.shell.settings import Settings
+from clfreport_gui.qt.shell.status import StatusBar
+from clfreport_gui.qt.shell.tasks import Task
+from clfreport_gui.qt.views.notices import strip
+from clfreport_gui.qt.views.welcome import Welcome
+from clfreport_gui.request import Request, Source
+
+if TYPE_CHECKING:
+    from clfreport_gui.qt.shell.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.settings, self.session = Settings(), Session(self)
+        self.opener = Opener(self, self.session, self.settings)
+        self.exporter = Exporter(self, self.session, self.opener)
+        self.workspace: Workspace | None = None
+        self.setWindowTitle(APP_NAME)
+        self.setAcceptDrops(True)
+        self.session.changed.connect(self._show_analysis)
+        self.session.failed.connect(self.show_error)
+        self.session.editor_wanted.connect(self.open_editor)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._build()
+        if not self.restoreGeometry(self.settings.state("geometry")):
+            room = self.screen().availableSize()
+            self.resize(min(1280, room.width() - 4), min(820, room.height() - 32))
+
+    def start(self, sources: Sequence[Source]) -> None:
+        """The heavy libraries load now that the window is there, one after the other."""
+        libraries, drawing = Task(self, "analysis"), Task(self, "figures")
+        libraries.done.connect(lambda: drawing.start(partial(import_module, "clfreport_gui.qt.kit.rendering")))
+        libraries.done.connect(lambda: import_module("clfreport_gui.qt.shell.workspace"))
+        libraries.start(partial(import_for_good, "clfreport_gui.pipeline.analysis"))
+        if sources:
+            self.session.open(sources)
+
+    def _build(self) -> None:
+        theme.apply_language(self.settings.choice("language", LANGUAGES))
+        theme.apply_theme(self.settings.choice("theme", theme.THEMES))
+        self.status = StatusBar(self.session)
+        self.setStatusBar(self.status)
+        self.exporter.report_to(self.status)
+        self.menus = Menus(self)
+        self.setMenuBar(self.menus)
+        self._errors, self._page = column(), column(Welcome(self.opener))
+        self.setCentralWidget(holding(column(self._errors, self._page, spacing=0, grow=self._page)))
+        self.workspace = None
+
+    def set_preference(self, key: str, value: str) -> None:
+        """Theme and language are in every widget, so the window's contents are built anew."""
+        self.settings.store(key, value)
+        self._rebuild()
+        if key == "language" and self.session.analysis:
+            self.session.submit(self.session.request)  # for the notices
+
+    def _follow_system(self, scheme: Qt.ColorScheme) -> None:
+        if self.settings.choice("theme", theme.THEMES) == "system":
+            self._rebuild()
+
+    def _rebuild(self) -> None:
+        self._save_layout()
+        tab = self.workspace.tabs.currentIndex() if self.workspace else 0
+        if self.workspace:
+            _stop_work_of(self.workspace)
+        self._build()
+        if self.session.analysis:
+            self.session.changed.emit()
+        if self.workspace:
+            self.workspace.tabs.setCurrentIndex(tab)
+
+    def _show_analysis(self) -> None:
+        self._dismiss_error()
+        if self.workspace is None:
+            from clfreport_gui.qt.shell.workspace import Workspace
+
+            clear(self._page)
+            self.workspace = Workspace(self._page, self.session, self.menus, self.exporter, self.settings, self.status)
+            self.workspace.painted.connect(self._show_title)
+            self.session.changed.emit()  # for the views that were not there to hear it
+            self.workspace.report.setFocus()
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.session.shown.title.replace('[*]', '[*][*]')} - {APP_NAME}")
+
+    def show_error(self, error: UserError) -> None:
+        refusal = self.session.refusal
+        request = refusal[0] if refusal and refusal[1] is error else self.session.request
+        clear(self._errors)
+        apply = partial(self.session.apply, request=request)
+        self._errors.setContentsMargins(8, 6, 8, 0)
+        self._errors.addWidget(strip(str(error), "error", error.remedies, apply, self._forget_error))
+        if isinstance(error, ColumnsUnclear):
+            self.open_editor("columns", request)
+
+    def _forget_error(self) -> None:
+        self.session.refusal = None
+        self._dismiss_error()
+
+    def _dismiss_error(self) -> None:
+        clear(self._errors)
+        self._errors.setContentsMargins(0, 0, 0, 0)
+
+    def open_editor(self, editor: str, request: Request) -> None:
+        if editor == "file":
+            self.opener.choose_more(request)
+        else:
+            from clfreport_gui.qt.dialogs.editors import open_editor
+
+            open_editor(editor, self, self.session, request)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.source() is None and sources_in(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # never a move, which would have the file deleted
+        event.accept()
+        self.session.drop(sources_in(event.mimeData()))
+
+    def _save_layout(self) -> None:
+        self.settings.store("geometry", self.saveGeometry())
+        if self.workspace:
+            self.workspace.save_layout()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._save_layout()
+        _stop_work_of(self, but=self.exporter)
+        super().closeEvent(event)
+
+
+def _stop_work_of(widget: QWidget, but: QObject | None = None) -> None:
+    for task in widget.findChildren(Task):
+        if task.parent() is not but:
+            task.cancel()

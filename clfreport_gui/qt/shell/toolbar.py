@@ -1,0 +1,88 @@
+"""The row of buttons, and the columns that have the main roles."""
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from clfreport_gui.inputs.roles import Field, reference
+from clfreport_gui.messages import tr
+from clfreport_gui.qt.kit.widgets import Choice, button, holding, label, row
+from clfreport_gui.qt.shell.menus import Menus
+from clfreport_gui.qt.shell.session import Session
+from clfreport_gui.qt.views.options import OptionsPanel
+from clfreport_gui.typed_matrix import typed_in
+
+_MOST_OFFERED = 300
+
+
+class Toolbar(QWidget):
+    def __init__(self, session: Session, menus: Menus) -> None:
+        super().__init__()
+        self._session = session
+        self.export = QPushButton(tr("Export"))
+        self.export.setMenu(menus.export)
+        self.truth = Choice(tr("True"), self._choose_truth)
+        self.predicted = Choice(tr("Predicted"), self._choose_predicted)
+        self.model = Choice(tr("Model"), lambda name: session.change(model=name))
+        self._role = label(faint=True)
+        self.swap = button("⇄", menus.swap.trigger, tip=tr("Swap truth and prediction"))
+        self.swap.setAccessibleName(tr("Swap truth and prediction"))
+        self.swap.setFixedWidth(34)
+        self._roles = holding(
+            row(label(tr("True"), faint=True), self.truth, self.swap, self._role, self.predicted, self.model)
+        )
+        self.options = button(tr("Options"), self._show_options)
+        self.panel: OptionsPanel | None = None
+        start = button(tr("Open…"), menus.open.trigger), button(tr("Paste"), menus.paste.trigger), self.export
+        self._columns = button(tr("Columns…"), menus.columns.trigger)
+        end = self._columns, button(tr("Labels…"), menus.labels.trigger), self.options
+        self.setLayout(row(*start, 12, self._roles, None, *end))
+        session.changed.connect(self._refresh)
+
+    def _fields(self) -> tuple[Field, Field]:
+        analysis = self._session.shown
+        roles = analysis.dataset.loaded.roles
+        return roles.truth, roles.models[analysis.results.index(analysis.result)].field
+
+    def _references(self) -> list[str]:
+        return [reference(field, self._session.shown.dataset.loaded.tables) for field in self._fields()]
+
+    def _refresh(self) -> None:
+        analysis = self._session.shown
+        loaded, several = analysis.dataset.loaded, len(analysis.results) > 1
+        fields = [*self._fields(), *(Field.of(column) for column in loaded.columns[:_MOST_OFFERED])]
+        order = {table: place for place, table in enumerate(loaded.tables)}
+        fields.sort(key=lambda field: (order[field.table], field.first.place))
+        items = {reference(field, loaded.tables): field.shown(loaded.tables) for field in fields}
+        for choice, current in zip((self.truth, self.predicted), self._references(), strict=True):
+            choice.offer(items.items())
+            choice.show_value(current)
+        self.model.offer((result.name, result.name) for result in analysis.results)
+        self.model.show_value(analysis.result.name)
+        self.model.setVisible(several)
+        self.predicted.setVisible(not several)
+        self.swap.setEnabled(loaded.roles.models[0].labels is not None)
+        self._role.setText(tr("Model") if several else tr("Predicted"))
+        for part in (self._roles, self._columns):
+            part.setVisible(not typed_in(analysis.request))
+
+    def _choose_truth(self, chosen: str) -> None:
+        truth, predicted = self._references()
+        if chosen != truth:
+            keep = () if len(self._session.shown.results) > 1 else (truth if chosen == predicted else predicted,)
+            self._session.change_columns(true=chosen, pred=keep, score=(), swap=False)
+
+    def _choose_predicted(self, chosen: str) -> None:
+        truth, predicted = self._references()
+        if chosen != predicted:
+            self._session.change_columns(
+                true=predicted if chosen == truth else truth, pred=(chosen,), score=(), swap=False
+            )
+
+    def _show_options(self) -> None:
+        self.panel = self.panel or OptionsPanel(self, self._session)
+        self.panel.adjustSize()
+        self.panel.move(
+            self.options.mapToGlobal(QPoint(self.options.width() - self.panel.width(), self.options.height() + 2))
+        )
+        self.panel.show()
+        self.panel.digits.setFocus()

@@ -1,0 +1,1 @@
+"""The panes of the window. Each is given what it shows."""

@@ -1,0 +1,94 @@
+"""The few numbers that sum a report up, and what they are about."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from clfreport_gui.core.formatting import ratio_text
+from clfreport_gui.core.intervals import accuracy_interval
+from clfreport_gui.core.scoring import Measures
+from clfreport_gui.messages import shorten, tr, trn
+from clfreport_gui.qt.kit.widgets import Choice, button, holding, label, row, tooltip, without_shortcut
+from clfreport_gui.qt.shell.session import Session
+from clfreport_gui.qt.shell.tasks import Task
+
+
+class _Figure(QWidget):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.title, self.value, self.aside = label(title, faint=True), label(scale=1.45, bold=True), label(faint=True)
+        self.setLayout(row(self.title, self.value, self.aside, 10))
+
+
+class Headline(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._measured: object = None
+        self.accuracy, self.macro, self.weighted, self.auc = (
+            _Figure(title) for title in (tr("Accuracy"), tr("Macro F1"), tr("Weighted F1"), tr("ROC AUC"))
+        )
+        self.accuracy.aside.setToolTip(
+            tooltip(tr("The 95% interval. Select the accuracy in the report to learn more."))
+        )
+        self.size_text = label(faint=True)
+        self.group = button("", lambda: session.change(group=None), link=True, tip=tr("Show all groups"))
+        self.positive = Choice(tr("Positive class"), lambda name: session.change(positive=name, threshold=None))
+        self._binary = holding(row(8, label(tr("Positive class"), faint=True), self.positive))
+        figures = self.accuracy, self.macro, self.weighted, self.auc
+        self.setLayout(row(4, *figures, None, self.group, self.size_text, self._binary, spacing=10))
+        self.setMinimumWidth(300)
+        self.setFixedHeight(self.sizeHint().height())  # whichever of its parts are hidden later
+        self._task = Task(self, "details")
+        self._task.done.connect(self._show_auc)
+        session.changed.connect(self._refresh)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """In a narrow window, what can be read elsewhere gives way, so that no number is cut."""
+        spare = [self.size_text, self.weighted, self.macro]
+        for part in spare:
+            part.show()
+        while spare and (layout := self.layout()) and layout.sizeHint().width() > self.width():
+            spare.pop(0).hide()
+
+    def _text(self, value: float) -> str:
+        return ratio_text(value, max(self._session.shown.request.view.digits, 3))
+
+    def _refresh(self) -> None:
+        analysis = self._session.shown
+        result, report, scope = analysis.result, analysis.result.report, analysis.request.scope
+        self.accuracy.title.setText(tr("Exact match") if report.multilabel else tr("Accuracy"))
+        self.accuracy.value.setText(self._text(report.overall["accuracy"]))
+        interval = accuracy_interval(report.counts)
+        self.accuracy.aside.setText(
+            tr("95%: {low}–{high}", low=self._text(interval[0]), high=self._text(interval[1])) if interval else ""
+        )
+        self.macro.value.setText(self._text(report.averages["macro"]["f1"]))
+        self.weighted.value.setText(self._text(report.averages["weighted"]["f1"]))
+        sizes = (
+            trn("{count} sample", "{count} samples", report.counts.samples),
+            trn("{count} class", "{count} classes", len(report.codes)),
+        )
+        self.size_text.setText(" · ".join(sizes[: 1 if result.positive is not None else 2]))
+        self.group.setVisible(scope.group is not None)
+        self.group.setText(
+            without_shortcut(f"{shorten(scope.group_by or '', 20)}: {shorten(scope.group or '', 20)}  ×")
+        )
+        self._binary.setVisible(result.positive is not None)
+        if result.positive is not None:
+            self.positive.offer(zip(report.all_labels[:2], report.all_names[:2], strict=True))
+            self.positive.show_value(report.all_labels[result.positive])
+        measured = result.evaluation.scoring, analysis.request.report.labels, analysis.request.view.digits
+        if measured != self._measured:
+            self._measured = measured
+            self.auc.hide()
+            self._task.start(result.measures)
+        self._make_room()
+
+    def _show_auc(self, measures: Measures | None) -> None:
+        if measures and "roc_auc" in measures.overall:
+            self.auc.value.setText(self._text(measures.overall["roc_auc"]))
+            self.auc.show()
+            self._make_room()
