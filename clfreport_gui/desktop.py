@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from clfreport_gui import APP_NAME
-from clfreport_gui.inputs.formats import FORMATS
+from clfreport_gui.inputs.read.formats import FORMATS
 from clfreport_gui.messages import ASSETS
 
 _ENTRY = """[Desktop Entry]

@@ -81,6 +81,7 @@ class Remedy:
     title: str
     changes: Mapping[str, Any] = field(default_factory=dict)
     opens: Literal["columns", "reading", "labels", "file", "threshold", "unpredicted"] | None = None
+    reason: str = ""  # for an answer to a question: what speaks for it
 
 
 @dataclass(frozen=True)
@@ -101,12 +102,12 @@ class UserError(Exception):
         self.request: Any = None  # the one that was refused, if it is not the one that the user made
 
 
-class HalfOfTheData(UserError):
+class Question(UserError):
+    """The input is sound, but only the user can say what it means. The remedies are the answers."""
+
+
+class HalfOfTheData(Question):
     """A file with labels, but nothing to compare them with. The next file opened may complete it."""
-
-
-class ColumnsUnclear(UserError):
-    """No reading of the table is likely, so the user has to be asked."""
 
 
 def choose_columns() -> Remedy:

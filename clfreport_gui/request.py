@@ -28,6 +28,7 @@ ORDER_TITLES = {
     "f1": mark("Weakest first"),
     "confusion": mark("Confused together"),
 }
+SHAPES = {"rows": mark("A row for each sample"), "matrix": mark("A confusion matrix")}
 MAX_DIGITS = 15
 
 
@@ -38,6 +39,8 @@ class ReadOptions:
     delimiter: str | None = None  # " " is any run of spaces; "" is one label a line
     skip_lines: int | None = None
     header: bool | None = None
+    quotes: bool | None = None  # False takes them for plain characters
+    shape: str | None = None  # one of SHAPES
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class RoleChoices:
     score: tuple[str, ...] = ()
     weight: str | None = None
     count: str | None = None
-    id: str | None = None
+    id: tuple[str, ...] = ()
     swap: bool = False
     label_separator: str | None = None
 
@@ -77,6 +80,8 @@ class RoleChoices:
 @dataclass(frozen=True)
 class LabelOptions:
     mapping: tuple[tuple[str, str], ...] = ()
+    map_true: tuple[tuple[str, str], ...] = ()
+    map_pred: tuple[tuple[str, str], ...] = ()
     ignore: tuple[str, ...] = ()
     shift: int = 0
     exact_labels: bool = False
@@ -127,8 +132,11 @@ class Request:
         return {name: value for group in _GROUPS for name, value in vars(getattr(self, group)).items()}
 
     def changed(self, **changes: Any) -> Self:
-        """A copy with these choices, whichever groups they belong to."""
+        """A copy with these choices, whichever groups they belong to. `readings` has each source's options."""
         groups = {"sources": changes.pop("sources", self.sources)}
+        if readings := changes.pop("readings", None):
+            pairs = zip(groups["sources"], readings, strict=True)
+            groups["sources"] = tuple(replace(source, options=options) for source, options in pairs)
         for name in _GROUPS:
             group = getattr(self, name)
             own = {item.name: changes.pop(item.name) for item in fields(group) if item.name in changes}

@@ -23,7 +23,7 @@ import bundle_samples
 from bundle_notices import NAME as NOTICES
 
 from clfreport_gui import APP_NAME
-from clfreport_gui.inputs.formats import FORMATS as INPUT_FORMATS
+from clfreport_gui.inputs.read.formats import FORMATS as INPUT_FORMATS
 from clfreport_gui.messages import ASSETS
 from clfreport_gui.pipeline.exporting.formats import FORMATS, SUBJECTS
 

@@ -38,3 +38,34 @@ def label_sets(random, rows, labels):
     sides = {"true": truth, "pred": predicted}
     columns = {f"{side}_c{k}": values[:, k].astype(int) for side, values in sides.items() for k in range(labels)}
     return truth.astype(int), predicted.astype(int), columns
+
+
+RANDOM = np.random.default_rng(0)
+TRUTH, PREDICTED = noisy_labels(RANDOM, 80, 2, 0.7)
+OTHER = np.where(RANDOM.random(80) < 0.8, TRUTH, 1 - TRUTH)
+PROBABILITY = (0.5 * PREDICTED + 0.01 + 0.48 * RANDOM.random(80)).round(3)
+CONTENT = {
+    "truth": TRUTH,
+    "predicted": PREDICTED,
+    "other": OTHER,
+    "probability": PROBABILITY,
+    "complement": 1 - PROBABILITY,
+    "confidence": np.maximum(PROBABILITY, 1 - PROBABILITY),
+    "step": np.where(TRUTH == 1, 1, np.arange(80) % 3),
+    "next_step": np.arange(80) % 5 // 2,
+    "badge": np.arange(80) * 37 + 5,
+    "sure": (abs(PROBABILITY - 0.5) > 0.25).astype(int),
+    "flag": (TRUTH == PREDICTED).astype(int),
+    "feature": RANDOM.integers(0, 2, 80),
+    "id": np.arange(80),
+    "three": RANDOM.choice(["food", "fuel", "travel"], 80),
+    "noise": RANDOM.random(80).round(3),
+    "site": np.array(["north", "south", "east"])[np.arange(80) % 3],
+    "unrelated": np.argsort(np.argsort(PROBABILITY)) % 2,
+    "of_truth": np.where(TRUTH == 1, PROBABILITY, 1 - PROBABILITY),
+}
+
+
+def columns_of(layout):
+    """ "header=content,..." """
+    return {header: CONTENT[content] for header, content in (column.rsplit("=", 1) for column in layout.split(","))}

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from helpers import EXAMPLES, noisy_labels
 
-from clfreport_gui.inputs import limits
+from clfreport_gui.inputs.read import limits
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]

@@ -44,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(call: Call) -> None:
-    from clfreport_gui.inputs.names import read_names
+    from clfreport_gui.inputs.read.names import read_names
     from clfreport_gui.pipeline.analysis import analyse
     from clfreport_gui.pipeline.browsing.lookups import class_code, explanation_text
     from clfreport_gui.pipeline.exporting.exports import export, render

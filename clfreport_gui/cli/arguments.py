@@ -21,7 +21,16 @@ from clfreport_gui.pipeline.exporting.formats import (
     Export,
     format_of,
 )
-from clfreport_gui.request import CELL_TITLES, MAX_DIGITS, ORDER_TITLES, SCORE_KINDS, ReadOptions, Request, Source
+from clfreport_gui.request import (
+    CELL_TITLES,
+    MAX_DIGITS,
+    ORDER_TITLES,
+    SCORE_KINDS,
+    SHAPES,
+    ReadOptions,
+    Request,
+    Source,
+)
 
 
 @dataclass(frozen=True)
@@ -91,7 +100,20 @@ class _ForFile(argparse.Action):
 
     def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option: str | None = None) -> None:
         value = self.const if self.nargs == 0 else values
-        namespace.readings.setdefault(namespace.for_file, {})[self.dest] = value
+        own = namespace.readings.setdefault(namespace.for_file, {})
+        if self.dest in own:
+            parser.error(f"{option} can be given once for each file")
+        own[self.dest] = value
+
+
+class _Once(argparse.Action):
+    """A second value would silently replace the first."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option: str | None = None) -> None:
+        if option and self.dest in namespace.given:
+            parser.error(f"{option} can be given once")
+        namespace.given.add(self.dest)
+        setattr(namespace, self.dest, values)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -102,6 +124,7 @@ def _parser() -> argparse.ArgumentParser:
         "A COL is a name, a position from 1, or a pattern such as 'prob_*'.",
         epilog="Exit status: 0 with a report, 1 for input that has none, 2 for a wrong call.",
     )
+    parser.register("action", None, _Once)
     parser.add_argument("files", nargs="+", metavar="FILE", help="a file or folder, or - for standard input")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.add_argument("--language", choices=LANGUAGES, help="of notices, explanations and figures")
@@ -112,7 +135,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--score", metavar="COL", action="append", help="scores; repeat it for each class, or '' for none")
     add("--weight", metavar="COL", help="sample weights, or '' for none")
     add("--count", metavar="COL", help="how many samples each row stands for")
-    add("--id", metavar="COL", help="join the files on it, or '' to pair them by position")
+    add("--id", metavar="COL", action="append", help="join the files on it, or '' for position; repeat it for several")
     add("--swap", action="store_true", help="exchange truth and prediction")
 
     add = parser.add_argument_group("report").add_argument
@@ -136,11 +159,13 @@ def _parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("labels").add_argument
     add("--map", metavar="FROM=TO", dest="mapping", type=_pair, action="append", help="read one label as another")
+    add("--map-true", metavar="FROM=TO", type=_pair, action="append", help="the same, in the truth alone")
+    add("--map-pred", metavar="FROM=TO", type=_pair, action="append", help="the same, in the predictions alone")
     add("--ignore", metavar="LABEL", action="append", help="leave out the rows of a true class")
     add("--shift", metavar="N", type=int, help="add N to numbered predictions")
     add("--exact-labels", action="store_true", help="never take two spellings for one label")
     add("--skip-unpredicted", action="store_true", help="leave out rows with no prediction")
-    add("--label-separator", metavar="SEP", help="split cells into several labels")
+    add("--label-separator", metavar="SEP", help="split cells into several labels, or '' not to")
 
     add = parser.add_argument_group("scores").add_argument
     add("--positive", metavar="LABEL", help="the positive class")
@@ -155,7 +180,16 @@ def _parser() -> argparse.ArgumentParser:
     add("--skip-lines", metavar="N", action=_ForFile, type=_whole(0, 10**9), help="lines above the table")
     add("--header", action=_ForFile, nargs=0, const=True, help="the first row names the columns")
     add("--no-header", dest="header", action=_ForFile, nargs=0, const=False, help="the first row is a sample")
-    add("--for-file", metavar="N", type=_whole(1, 10**6), help="the reading options after it are for file N")
+    add("--quotes", action=_ForFile, nargs=0, const=True, help="quotes enclose cells, as in standard CSV")
+    add("--no-quotes", dest="quotes", action=_ForFile, nargs=0, const=False, help="quotes are plain characters")
+    add("--shape", action=_ForFile, choices=SHAPES, help="a row for each sample, or a confusion matrix")
+    add(
+        "--for-file",
+        metavar="N",
+        action="store",
+        type=_whole(1, 10**6),
+        help="the reading options after it are for file N",
+    )
 
     add = parser.add_argument_group("output").add_argument
     add("--format", choices=FORMATS, metavar="FORMAT", help=f"{', '.join(FORMATS)} (default: by suffix, or text)")
@@ -171,7 +205,7 @@ def _parser() -> argparse.ArgumentParser:
 def parse(arguments: Sequence[str] | None) -> Call:
     parser = _parser()
     words = _with_negative_values(sys.argv[1:] if arguments is None else arguments)
-    options = parser.parse_intermixed_args(words, argparse.Namespace(readings={}))
+    options = parser.parse_intermixed_args(words, argparse.Namespace(readings={}, given=set()))
     if options.language:
         set_language(options.language)
     if options.group is not None and not options.group_by:

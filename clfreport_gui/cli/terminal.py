@@ -11,7 +11,7 @@ from clfreport_gui.progress import observed
 
 _OPTIONS_OF_EDITORS = {
     "columns": "--true COL --pred COL",
-    "reading": "--encoding, --delimiter, --skip-lines, --[no-]header, --sheet",
+    "reading": "--encoding, --delimiter, --[no-]quotes, --skip-lines, --[no-]header, --sheet, --shape",
     "labels": "--map FROM=TO",
     "threshold": "--threshold X",
 }

@@ -8,7 +8,7 @@ from clfreport_gui.core.intervals import Intervals
 from clfreport_gui.core.predictions import Labels, Model, Predictions
 from clfreport_gui.core.report import Report
 from clfreport_gui.core.scoring import Measures, Scoring
-from clfreport_gui.messages import Remedy, UserError, tr
+from clfreport_gui.messages import Question, Remedy, tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ def evaluate(predictions: Predictions, model: Model, scoring: Scoring | None, th
     elif threshold is None and model.predicted is None:
         threshold = scoring.scores.natural_threshold
         if threshold is None:
-            raise UserError(
+            raise Question(
                 tr(
                     "The scores in “{model}” run from {low} to {high}, so they are neither probabilities nor logits. "
                     "From which score is a sample positive?",

@@ -3,12 +3,12 @@
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from clfreport_gui.request import ReadOptions, Request
 
-_PAIR_OPTIONS = {"mapping": "--map", "names": "--name"}
+_PAIR_OPTIONS = {"mapping": "--map", "map_true": "--map-true", "map_pred": "--map-pred", "names": "--name"}
 _COMMA_LISTS = ("labels", "target_names", "metrics")
 DELIMITER_NAMES = {"tab": "\t", "space": " ", "none": ""}
 
@@ -28,9 +28,11 @@ def options_for(choices: Mapping[str, Any]) -> list[str]:
     words: list[str] = []
     for name, value in choices.items():
         flag = "--" + name.replace("_", "-")
-        if value == defaults[name]:
+        if name == "readings":
+            words += _reading_options(value)
+        elif value == defaults[name]:
             continue
-        if name in _PAIR_OPTIONS:
+        elif name in _PAIR_OPTIONS:
             words += [
                 word for old, new in value for word in _option(_PAIR_OPTIONS[name], f"{_escaped(old, '=')}={new}")
             ]
@@ -46,17 +48,17 @@ def options_for(choices: Mapping[str, Any]) -> list[str]:
     return words
 
 
+def _reading_options(readings: Sequence[ReadOptions]) -> list[str]:
+    if len(set(readings)) == 1:
+        return options_for(vars(readings[0]))
+    each = ((place, options_for(vars(reading))) for place, reading in enumerate(readings, 1))
+    return [word for place, own in each if own for word in ("--for-file", str(place), *own)]
+
+
 def arguments_for(request: Request) -> list[str]:
     """Pasted data is `-`, standard input."""
     words = [str(source.path) if source.path else "-" for source in request.sources]
-    readings = [source.options for source in request.sources]
-    if len(set(readings)) == 1:
-        words += options_for(vars(readings[0]))
-    else:
-        for place, reading in enumerate(readings, 1):
-            if own := options_for(vars(reading)):
-                words += ["--for-file", str(place), *own]
-    return words + options_for(request.choices())
+    return words + options_for({"readings": [source.options for source in request.sources], **request.choices()})
 
 
 def command_line(words: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from clfreport_gui.core.compare import Comparison
 from clfreport_gui.core.counts import Counts
@@ -12,17 +13,31 @@ from clfreport_gui.core.predictions import Predictions
 from clfreport_gui.core.report import Report, build_report, undefined_notices
 from clfreport_gui.core.result import Evaluation, Result, evaluate
 from clfreport_gui.core.scoring import Scoring
-from clfreport_gui.inputs.assembly import Dataset, assemble
-from clfreport_gui.inputs.grouping import read_grouping, rows_of_group
-from clfreport_gui.inputs.reading import plain_errors
+from clfreport_gui.inputs.build.assembly import Dataset, assemble
+from clfreport_gui.inputs.build.grouping import read_grouping, rows_of_group
+from clfreport_gui.inputs.build.loaded import load
+from clfreport_gui.inputs.read.errors import plain_errors
 from clfreport_gui.messages import Notice, UserError, quoted, tr
 from clfreport_gui.pipeline.cache import Cache
-from clfreport_gui.pipeline.naming import Naming, name_classes
-from clfreport_gui.pipeline.sources import load_request
+from clfreport_gui.pipeline.columns import Columns
+from clfreport_gui.pipeline.naming import Naming, name_classes, with_names
+from clfreport_gui.pipeline.numbering import numbering_notices
+from clfreport_gui.pipeline.sources import settled
 from clfreport_gui.request import ReportOptions, Request
 
 # The window shows only the first few notices, so those that call every number into doubt lead.
-_DOUBTS = frozenset({"guessed-roles", "matrix", "shifted-labels", "look-alike-labels", "joined-labels", "pooled-rows"})
+_DOUBTS = frozenset(
+    {
+        "guessed-roles",
+        "matrix",
+        "shifted-labels",
+        "permuted-labels",
+        "encoding",
+        "look-alike-labels",
+        "joined-labels",
+        "pooled-rows",
+    }
+)
 _ROUTINE = frozenset({"skipped-lines", "repeated-header", "subtotal", "sheet", "flattened", "derived-predictions"})
 
 
@@ -45,6 +60,10 @@ class Analysis:
     def predictions(self) -> Predictions:
         return self.result.evaluation.predictions
 
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns.of(self.dataset.loaded, self.results.index(self.result))
+
     @property
     def baseline(self) -> Result:
         evaluation = self.comparison.baseline if self.comparison else self.result.evaluation
@@ -63,7 +82,10 @@ def analyse(request: Request, cache: Cache | None = None) -> Analysis:
 
 def _analyse(request: Request, cache: Cache) -> Analysis:
     scope, options, view = request.scope, request.report, request.view
-    dataset = cache(assemble, load_request(request, cache), request.labelling)
+    reading = settled(request, cache)
+    dataset = cache(assemble, cache.worded(load, reading.tables, reading.schema), request.labelling)
+    if (names := dataset.loaded.roles.truth.table.origin.class_names) and not options.target_names:
+        options = with_names(options, names, dataset.predictions.classes)
     everything = _evaluations(dataset.predictions, scope.threshold, cache)
     grouping = cache(read_grouping, dataset, scope.group_by) if scope.group_by else None
     evaluations = everything
@@ -81,7 +103,8 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
         groups = cache(
             _groups, everything[shown], grouping, unnamed, ReportOptions(zero_division=options.zero_division)
         )
-    notices = [*dataset.notices, *_score_notices(result.evaluation), *undefined_notices(result.report)]
+    notices = [*reading.notices, *dataset.notices, *_score_notices(result.evaluation)]
+    notices += numbering_notices(result, request.labelling) + undefined_notices(result.report)
     notices = [notice for notice in notices if not (grouping and notice.kind == "pooled-rows")]
     if options.intervals and (reason := why_none(result.report.counts)):
         notices.append(Notice("no-intervals", reason))
@@ -136,7 +159,7 @@ def _score_notices(evaluation: Evaluation) -> list[Notice]:
     if scoring and evaluation.from_scores:
         notices.append(Notice("derived-predictions", decision_rule(evaluation)))
     if scoring and scoring.scores.scored is not None:
-        text = tr("Curves and measures of the scores cover only the rows that have a prediction.")
+        text = tr("Curves and measures of the scores cover only the rows that have both a prediction and a score.")
         notices.append(Notice("unscored-rows", text))
     return notices
 

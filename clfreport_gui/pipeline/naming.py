@@ -1,13 +1,13 @@
 """Binds the labels and names that the user gives to the classes in the data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from clfreport_gui.core.counts import Counts
 from clfreport_gui.core.predictions import Predictions
-from clfreport_gui.inputs.labels import find_label
+from clfreport_gui.inputs.build.labels import find_label
 from clfreport_gui.messages import UserError, quoted, tr
 from clfreport_gui.request import ReportOptions
 
@@ -44,6 +44,11 @@ def name_classes(predictions: Predictions, counts: Sequence[Counts], options: Re
         if found := find_label(label, code_of):
             names[code_of[found]] = name
     return Naming(tuple(code_of), tuple(names), codes)
+
+
+def with_names(options: ReportOptions, names: Sequence[str], classes: Sequence[str]) -> ReportOptions:
+    """The names that came with the data stand where the user has given none."""
+    return replace(options, names=(*zip(classes, by_position(names, classes), strict=True), *options.names))
 
 
 def by_position(names: Sequence[str], labels: Sequence[str]) -> Sequence[str]:

@@ -1,56 +1,48 @@
-"""From a request's sources to loaded columns."""
+"""From a request's sources to the tables and the schema that are settled on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from clfreport_gui.inputs.alignment import UnequalLengths
-from clfreport_gui.inputs.loading import Loaded, load
-from clfreport_gui.inputs.matrices import counted_pairs
-from clfreport_gui.inputs.reading import open_table, plain_errors
-from clfreport_gui.inputs.role_guessing import assign_roles
-from clfreport_gui.inputs.roles import Roles
-from clfreport_gui.inputs.table import Table
+from clfreport_gui.inputs.build.loaded import Roles
+from clfreport_gui.inputs.guess.decision import Settled, decide, settle
+from clfreport_gui.inputs.guess.readings import plausible
+from clfreport_gui.inputs.read.table import HEAD_ROWS, Table
+from clfreport_gui.inputs.shape.candidates import candidate_tables
 from clfreport_gui.messages import UserError
 from clfreport_gui.pipeline.cache import Cache
-from clfreport_gui.request import Request, Source
+from clfreport_gui.request import Request, RoleChoices, Source
 
 
-def _open(sources: tuple[Source, ...], cache: Cache) -> list[Table]:
+def _candidates(sources: tuple[Source, ...], cache: Cache) -> tuple[tuple[Table, ...], ...]:
     names = [source.name for source in sources]
-    tables = []
+    files = []
     for place, source in enumerate(sources):
         if names.count(source.name) > 1:  # svm/predictions.csv beside forest/predictions.csv
             folders = [other.path and other.path.parent.name for other in sources if other.name == source.name]
             folder = source.path.parent.name if source.path and len(set(folders)) == len(folders) else place + 1
             source = replace(source, name=f"{folder} - {source.name}")
-        tables.append(cache(open_table, source, paired=len(sources) > 1))
-    return tables
+        files.append(cache(candidate_tables, source, paired=len(sources) > 1))
+    return tuple(files)
 
 
-def _as_rows(tables: list[Table], request: Request, cache: Cache) -> tuple[Table, ...]:
-    """A lone table may be a counted matrix."""
-    if len(tables) > 1:
-        return tuple(tables)
-    with plain_errors(tables[0].name):
-        pairs = cache.worded(counted_pairs, tables[0], request.roles)
-    return (tables[0] if pairs is None else pairs,)
+def settled(request: Request, cache: Cache) -> Settled:
+    options = tuple(source.options for source in request.sources)
+    return cache.worded(settle, _candidates(request.sources, cache), options, request.roles)
 
 
-def load_request(request: Request, cache: Cache) -> Loaded:
-    tables = _open(request.sources, cache)
-    try:
-        return cache.worded(load, _as_rows(tables, request, cache), request.roles)
-    except UnequalLengths as error:
-        # A first line that could as well be a header as a label is settled by the other file's length.
-        shorter, longer = sorted(error.tables, key=len)
-        unnamed_series = shorter.header is not None and [sample[0] for sample in longer.samples] == ["0"]
-        for table, header in ((shorter, False), (longer, True)):
-            in_doubt = table.origin.header_in_doubt or (header and unnamed_series)
-            if in_doubt and (table.header is None) == header and len(longer) - len(shorter) == 1:
-                sources = list(request.sources)
-                source = sources[tables.index(table)]
-                sources[tables.index(table)] = replace(source, options=replace(source.options, header=header))
-                return load_request(request.changed(sources=tuple(sources)), cache)
-        raise
+@dataclass(frozen=True)
+class Cells:
+    """The first rows of a table, by column."""
+
+    names: Sequence[str]
+    columns: Sequence[Sequence[str]]
+
+    @classmethod
+    def of(cls, table: Table) -> "Cells":
+        if grid := table.origin.grid:
+            names, *rows = grid
+            return cls(names, list(zip(*rows, strict=True)))
+        return cls(table.names, [sample[:HEAD_ROWS] for sample in table.samples])
 
 
 @dataclass(frozen=True)
@@ -60,12 +52,18 @@ class Preview:
     tables: list[Table]
     roles: Roles | None
     error: UserError | None
+    separator: str | None = None  # between the labels in a cell
 
 
 def preview(request: Request, cache: Cache) -> Preview:
-    tables: list[Table] = []
+    files: tuple[tuple[Table, ...], ...] = ()
     try:
-        tables = _open(request.sources, cache)
-        return Preview(tables, assign_roles(_as_rows(tables, request, cache), request.roles), None)
+        files = _candidates(request.sources, cache)
+        found = settled(request, cache)
+        return Preview(list(found.tables), Roles.of(found.schema, found.tables), None, found.schema.label_separator)
     except UserError as error:
-        return Preview(tables, None, error)
+        best = decide(files, RoleChoices()).best if files else None
+        is_likely = best and (best.is_likely or best.truth.table.origin.problem)
+        return Preview(
+            list(best.tables) if best and is_likely else [next(iter(plausible(own))) for own in files], None, error
+        )

@@ -198,3 +198,35 @@ def test_the_parts_of_a_json_document_are_sheets(write, report, part):
     path = write(json.dumps({"train": part(["aa", "bb", "bb"]), "test": part(["aa", "ba"])}), "p.json")
     assert (report(path).accuracy, report(path, "--sheet", "train").accuracy) == (0.5, 1)
     assert "“test”" in report(path).notices["sheet"]
+
+
+def workbook_of(path, rows, merged=()):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for cells in merged:
+        book.active.merge_cells(cells)
+    book.save(path)
+    return path
+
+
+def test_merged_cells_errors_and_formulas_in_a_sheet(tmp_path, report, refusal):
+    header, path = ["actual", "predicted"], tmp_path / "p.xlsx"
+    found = report(workbook_of(path, [header, ["a", "a"], [None, "b"], ["#N/A", "#N/A"], ["b", "b"]], ["A2:A3"]))
+    assert (found.cells, "line 4" in found.notices["no-truth"]) == ({("a", "a"): 1, ("a", "b"): 1, ("b", "b"): 1}, True)
+    assert "formulas that were never computed" in refusal(workbook_of(path, [header, [0, "=A2"], [1, "=A3"]]))
+
+
+def test_what_is_odd_in_other_columns_costs_no_report(tmp_path, write, report, cli):
+    labels = {"y_true": ["a", "b"], "y_pred": ["a", "a"]}
+    far = pa.array([1 << 38, 0], pa.timestamp("s"))
+    table = pa.Table.from_arrays([far, far, *map(pa.array, labels.values())], ["at", "at", *labels])
+    pyarrow.parquet.write_table(table, tmp_path / "p.parquet")
+    views = pa.table({name: pa.array(values, pa.string_view()) for name, values in labels.items()})
+    with pa.ipc.new_file(tmp_path / "p.feather", views.schema) as file:
+        file.write(views)
+    np.savez(tmp_path / "p.npz", settings=np.array({"seed": 0}), **labels)
+    write(json.dumps({"\ud800": [1, 2], **labels}), "p.json")
+    for suffix in ("parquet", "feather", "npz", "json"):
+        assert report(tmp_path / f"p.{suffix}").accuracy == 0.5
+        assert cli(tmp_path / f"p.{suffix}", "--export", "rows").out.count("\n") == 3

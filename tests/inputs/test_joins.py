@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from helpers import csv_text
 
 CELLS = {("a", "a"): 1, ("b", "b"): 1, ("c", "b"): 1}
 
@@ -79,3 +81,25 @@ def test_a_label_called_result_is_kept_among_indicators(write, report):
     truth = write("aim,method,result\n1,0,1\n0,1,1\n1,1,0\n", "gold.csv")
     predicted = write("aim,method,result\n1,0,0\n0,1,1\n1,1,0\n", "submission.csv")
     assert report(truth, predicted).by_label["result"]["recall"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("keys", "others"),
+    [
+        ({"review": lambda n: f"a long review, number {n}"}, ["text"]),
+        ({"id": lambda n: f"2301.{n:05}"}, ["id"]),
+        ({"patient": lambda n: n // 4, "visit": lambda n: n % 4}, ["patient", "visit"]),
+    ],
+)
+def test_large_files_are_joined_as_small_ones_are(write, report, keys, others):
+    rows = np.arange(100_000)
+    order, columns = np.random.default_rng(0).permutation(rows), [list(map(key, rows)) for key in keys.values()]
+    truth = csv_text(dict(zip(keys, columns, strict=True)) | {"label": rows % 3})
+    shuffled = {name: np.array(column)[order] for name, column in zip(others, columns, strict=True)}
+    found = report(write(truth, "gold.csv"), write(csv_text(shuffled | {"pred": order % 3}), "run.csv"))
+    assert (found.accuracy, found.notices) == (1, {})
+
+
+def test_files_with_more_than_labels_say_when_they_are_paired_by_position(write, report):
+    files = write("age,label\n31,a\n45,b\n", "gold.csv"), write("pred,prob\na,.9\na,.6\n", "run.csv")
+    assert "by position" in report(*files).notices["paired-by-position"]

@@ -1,6 +1,6 @@
 import pytest
 
-from clfreport_gui.inputs.labels import ordered
+from clfreport_gui.inputs.build.labels import ordered
 
 
 def table(rows):
@@ -20,7 +20,14 @@ def table(rows):
         ("True,1|False,0|TRUE,0.0", {("True", "True"): 1, ("False", "False"): 1, ("True", "False"): 1}, None),
         ("spam,SPAM|ham,Ham", {("spam", "spam"): 1, ("ham", "ham"): 1}, "letter-case"),
         ("C,C|c,C|k,K", {("C", "C"): 1, ("c", "C"): 1, ("k", "K"): 1}, None),
-        ("yes,yes.|no,ｎｏ|no,no", {("yes", "yes."): 1, ("no", "ｎｏ"): 1, ("no", "no"): 1}, "look-alike-labels"),
+        ("yes,yes.|no,ｎｏ|no,no", {("yes", "yes"): 1, ("no", "no"): 2}, "respelled-labels"),
+        ("a,**a**|b,[B]|c,“c”.", {("a", "a"): 1, ("b", "b"): 1, ("c", "c"): 1}, "respelled-labels"),
+        ("C,C+|C,C#|B,B", {("C", "C+"): 1, ("C", "C#"): 1, ("B", "B"): 1}, None),
+        ("crop,crop|Crop,crop|sea,sea", {("crop", "crop"): 2, ("sea", "sea"): 1}, "letter-case"),
+        ("us,us|US,US|it,IT", {("us", "us"): 1, ("US", "US"): 1, ("it", "IT"): 1}, "look-alike-labels"),
+        ("0,LABEL_0|1,__label__1|1,LABEL_2", {("0", "0"): 1, ("1", "1"): 1, ("1", "2"): 1}, "respelled-labels"),
+        ("0,1|0,1", {("0", "1"): 2}, None),
+        ("a,a|#N/A,#N/A|b,#DIV/0!", {("a", "a"): 1, ("b", None): 1}, "no-truth"),
         ("0,0|-100,1|1,1", {("0", "0"): 1, ("1", "1"): 1}, "padding"),
         ("0,0|-100,-100", {("0", "0"): 1, ("-100", "-100"): 1}, None),
         ("0,1|1,2|2,3", {("0", "1"): 1, ("1", "2"): 1, ("2", "3"): 1}, "shifted-labels"),
@@ -43,6 +50,8 @@ def test_spellings(write, report, rows, cells, notice):
         ("a,a|a,A|1,1.0", ["--exact-labels"], {("a", "a"): 1, ("a", "A"): 1, ("1", "1.0"): 1}),
         ("a,a|b,", ["--skip-unpredicted"], {("a", "a"): 1}),
         ("0,1|1,2", ["--shift", "-1"], {("0", "0"): 1, ("1", "1"): 1}),
+        ("0,1|1,0", ["--map-pred", "0=1", "--map-pred", "1=0"], {("0", "0"): 1, ("1", "1"): 1}),
+        ("a,b|b,a", ["--map-true", "b=a"], {("a", "b"): 1, ("a", "a"): 1}),
         ("a,a|a,b", ["--swap"], {("a", "a"): 1, ("b", "a"): 1}),
     ],
 )
@@ -86,3 +95,38 @@ def test_joined_labels_are_offered_for_splitting(write, report):
 def test_an_empty_set_is_a_valid_truth(write, report):
     found = report(write("labels,predicted\n[],[]\n,\"['a']\"\n\"['a', 'b']\",\"['b', 'a']\"\n"))
     assert (found.rows, found.accuracy) == (3, 2 / 3)
+
+
+@pytest.mark.parametrize("place", [0, 2500, 5000])
+def test_a_stray_fraction_is_named_wherever_it_stands(write, refusal, place):
+    rows = ["0,0", "1,1", "2,1", "1,2"] * 1250
+    rows.insert(place, "1,0.73")
+    assert f"Line {place + 2} of predictions.csv has “0.73”" in refusal(write(table("|".join(rows))))
+
+
+def test_another_numbering_is_offered_and_not_applied(write, report, cli):
+    path = write(table("|".join(["0,1", "1,2", "2,0", "2,0"] * 10)))
+    assert (report(path).accuracy, list(report(path).notices)) == (0, ["permuted-labels"])
+    offered = cli(path).err.split("Renumber the predictions: ")[1].split()
+    assert (report(path, *offered).accuracy, report(path, *offered).notices) == (1, {})
+
+
+@pytest.mark.parametrize("absent", ["0", "-1", ""])
+def test_absence_among_indicators(write, report, absent):
+    text = "true_a,true_b,pred_a,pred_b\n1,1,1,_\n_,1,_,1\n1,_,1,_\n".replace("_,", absent + ",").replace(
+        ",_", "," + absent
+    )
+    assert report(write(text)).averages["micro"]["recall"] == 0.75
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("true_a,true_b,pred_a,pred_b\n1,1,1,0\n0,-1,0,1\n1,0,1,0\n", "Line 3 of predictions.csv has “-1”"),
+        ("true_a,true_b,pred_a,pred_b\n1,1,1,0\n0,,0,1\n1,0,1,0\n", "Line 3 of predictions.csv has “”"),
+        ('true,pred\n"[1, 1]","[1, 0]"\n"[0, -1]","[0, 1]"\n', "Line 3 of predictions.csv has “-1”"),
+        ("true,pred\na,\"[{'tag': 'a', 'at': 3}]\"\nb,\"[{'tag': 'a', 'at': 5}]\"\n", "lists of objects"),
+    ],
+)
+def test_cells_that_are_no_labels_are_named(write, refusal, text, words):
+    assert words in refusal(write(text))

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from helpers import csv_text
 
-from clfreport_gui.inputs import limits
+from clfreport_gui.inputs.read import limits
 
 
 @pytest.mark.parametrize(
@@ -38,12 +38,13 @@ def test_deep_nesting_is_refused(write, refusal):
     assert "nested too deeply" in refusal(write("[" * 100_000 + "]" * 100_000, "p.txt"))
 
 
-def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path, refusal):
+@pytest.mark.parametrize("cell", ["XFD1048576", "AU1048576"])
+def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path, refusal, cell):
     book = openpyxl.Workbook()
     book.active.append(["true", "pred"])
-    book.active["XFD1048576"] = "x"
+    book.active[cell] = "x"
     book.save(tmp_path / "p.xlsx")
-    assert "XFD1048576" in refusal(tmp_path / "p.xlsx")
+    assert cell in refusal(tmp_path / "p.xlsx")
 
 
 def test_many_classes_and_many_columns_open(write, report):

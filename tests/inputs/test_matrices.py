@@ -20,12 +20,17 @@ EPOCHS = "".join(f"Epoch {epoch}/90 [===] - loss: 0.{epoch}\n" for epoch in rang
         ("Predicted  no  yes  All\nActual\nno  50  3  53\nyes  20  27  47\nAll  70  30  100\n", True),
         (",no,yes,总数\nno,50,3,53\nyes,20,27,47\n总数,70,30,100\n", False),
         (",no,yes,Somme\nno,50,3,53\nyes,20,27,47\nSomme,70,30,100\n", False),
-        (",no,yes,制图精度\nno,50,3,94\nyes,20,27,57\n用户精度,71,90,\n", False),
+        (",no,yes,制图精度\nno,50,3,94\nyes,20,27,57\n用户精度,71,90,\n", True),
         (",no,yes,Hit ratio\nno,50,3,94.3\nyes,20,27,57.4\n", False),
         (",no,yes,Accuracy (%)\nno,50,3,94\nyes,20,27,57\n", False),
         ('{"labels": ["no", "yes"], "confusion_matrix": [[50, 3], [20, 27]]}', False),
         ('{"classes": ["no", "yes"], "data": [[50, 3], [20, 27]]}', False),
-        ('{"classes": ["no", "yes"], "test": {"cm_norm": [[0.9, 0.1], [0.4, 0.6]], "cm": [[50, 3], [20, 27]]}}', False),
+        ('{"no": {"no": 50, "yes": 3}, "yes": {"no": 20, "yes": 27}}', False),
+        ("Test \\ Gold standard,no,yes\nno,50,20\nyes,3,27\n", True),
+        ("分类结果\\参考数据,no,yes\nno,50,20\nyes,3,27\n", True),
+        (",no,yes,Precision\nno,50,20,0.714\nyes,3,27,0.9\n", True),
+        ("#Reference labels (rows):no,yes\n#Produced labels (columns):no,yes\n50,3\n20,27\n", True),
+        ("Predicted -->  no  yes\n-----\nActual no | 50  3\nActual yes | 20  27\n", True),
         ('"no" "yes"\n"no" 50 3\n"yes" 20 27\n', False),
         ("no,yes,\n50,3,\n20,27,\n", False),
         (",no,yes\nno,50,3\nyes,20,27\n,,\nPer cent,,\n,no,yes\nno,94,6\nyes,43,57\n", False),
@@ -86,7 +91,7 @@ def test_names_that_were_cut_short_to_fit_the_columns(write, report):
 @pytest.mark.parametrize(
     ("text", "other"),
     [
-        ("Confusion matrix\n[[9 1]\n [1 9]]\nConfusion matrix\n[[50 3]\n [20 27]]\n", "line 1"),
+        ("Confusion matrix\n[[9 1]\n [1 9]]\nConfusion matrix\n[[50 3]\n [20 27]]\n", "line 2"),
         ('{"train": {"cm": [[9, 1], [1, 9]]}, "test": {"cm": [[50, 3], [20, 27]]}}', "train.cm"),
     ],
 )
@@ -97,9 +102,42 @@ def test_several_matrices_are_sheets(write, report, text, other):
 
 
 @pytest.mark.parametrize("comma", [",", " "])
-def test_one_of_several_stacked_matrices_is_never_picked_silently(write, refusal, comma):
-    text = "SVM,,\n,no,yes\nno,50,3\nyes,20,27\n\nForest,,\n,no,yes\nno,51,2\nyes,10,37\n"
-    assert "several confusion matrices (lines 3, 8)" in refusal(write(text.replace(",", comma)))
+def test_stacked_matrices_are_sheets_to_choose_from(write, refusal, report, comma):
+    path = write("SVM,,\n,no,yes\nno,50,3\nyes,20,27\n\nForest,,\n,no,yes\nno,51,2\nyes,10,37\n".replace(",", comma))
+    assert "Forest · A confusion matrix: --sheet 'line 8'" in refusal(path)
+    assert (report(path, "--sheet", "1").cells, report(path, "--sheet", "line 8").accuracy) == (CELLS, 0.88)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TP,FP,FN,TN\n40,20,5,35\n",
+        "TN: 35\nFP: 20\nFN: 5\nTP: 40\n",
+        '{"tp": 40, "tn": 35, "fp": 20, "fn": 5, "auc": 0.8}',
+        "True positives,40\nFalse positives,20\nFalse negatives,5\nTrue negatives,35\n",
+        ",Disease present,Disease absent\nTest positive,40,20\nTest negative,5,35\n",
+        ",Test +,Test -\nDisease,40,5\nNo disease,20,35\n",
+    ],
+)
+def test_two_by_two_tables(write, report, text):
+    found = report(write(text))
+    assert ([found.by_label["positive"][key] for key in ("tp", "fp", "fn", "tn")], found.notices) == (
+        [40, 20, 5, 35],
+        {},
+    )
+
+
+def test_abstentions_and_classes_with_no_samples(write, report):
+    path = write("true \\ predicted,a,b,c,Not classified\na,8,2,0,1\nb,1,9,0,0\nc,0,0,0,0\n")
+    assert (report(path).labels, report(path).cells["a", None]) == (["a", "b"], 1)
+    assert "“c”" in report(path).notices["empty-class"]
+    assert report(path, "--labels", "a,b,c").labels == ["a", "b", "c"]
+
+
+def test_the_shape_can_be_overruled(write, report, refusal):
+    assert [report(write("1,0\n1,1\n"), "--shape", shape).rows for shape in ("rows", "matrix")] == [2, 3]
+    assert report(write("[[1 0]\n [1 1]]")).rows == 3
+    assert "holds no matrix" in refusal(write("true,pred\na,b\n"), "--shape", "matrix")
 
 
 def test_samples_come_before_a_matrix_that_is_mentioned_or_stored_with_them(write, report):

@@ -1,38 +1,9 @@
 import numpy as np
 import pytest
-from helpers import analysed, csv_text, noisy_labels
+from helpers import PREDICTED, PROBABILITY, TRUTH, analysed, columns_of, csv_text
 from sklearn.metrics import roc_auc_score
 
-from clfreport_gui.messages import ColumnsUnclear, HalfOfTheData
-
-RANDOM = np.random.default_rng(0)
-TRUTH, PREDICTED = noisy_labels(RANDOM, 80, 2, 0.7)
-OTHER = np.where(RANDOM.random(80) < 0.8, TRUTH, 1 - TRUTH)
-PROBABILITY = (0.5 * PREDICTED + 0.01 + 0.48 * RANDOM.random(80)).round(3)
-CONTENT = {
-    "truth": TRUTH,
-    "predicted": PREDICTED,
-    "other": OTHER,
-    "probability": PROBABILITY,
-    "complement": 1 - PROBABILITY,
-    "confidence": np.maximum(PROBABILITY, 1 - PROBABILITY),
-    "step": np.where(TRUTH == 1, 1, np.arange(80) % 3),
-    "next_step": np.arange(80) % 5 // 2,
-    "badge": np.arange(80) * 37 + 5,
-    "sure": (abs(PROBABILITY - 0.5) > 0.25).astype(int),
-    "flag": (TRUTH == PREDICTED).astype(int),
-    "feature": RANDOM.integers(0, 2, 80),
-    "id": np.arange(80),
-    "three": RANDOM.choice(["food", "fuel", "travel"], 80),
-    "noise": RANDOM.random(80).round(3),
-    "unrelated": np.argsort(np.argsort(PROBABILITY)) % 2,
-    "of_truth": np.where(TRUTH == 1, PROBABILITY, 1 - PROBABILITY),
-}
-
-
-def columns_of(layout):
-    """ "header=content,..." """
-    return {header: CONTENT[content] for header, content in (column.rsplit("=", 1) for column in layout.split(","))}
+from clfreport_gui.messages import Question
 
 
 @pytest.mark.parametrize(
@@ -59,7 +30,7 @@ def columns_of(layout):
         ("manual=unrelated,target=truth,prob=probability", "target", ["prob"]),
         ("gold=truth,label=predicted,prob=probability", "gold", ["label"]),
         ("manual_gear=unrelated,Survived=truth,pred=predicted", "Survived", ["pred"]),
-        ("审核人=three,系统版本=three,标签=truth,概率=probability", "标签", ["概率"]),
+        ("审核人=three,系统版本=site,标签=truth,概率=probability", "标签", ["概率"]),
         ("credit_score=noise,y=truth,proba=probability", "y", ["proba"]),
         ("label=predicted,correct_label=truth", "correct_label", ["label"]),
         ("bert_label=predicted,label=truth", "label", ["bert_label"]),
@@ -73,11 +44,6 @@ def columns_of(layout):
         ("label=truth,bert_prediction=predicted,bert_raw_label=predicted", "label", ["bert_prediction"]),
         ("Prediksi=predicted,Aktual=truth", "Aktual", ["Prediksi"]),
         ("predicción=predicted,etiqueta=truth", "etiqueta", ["predicción"]),
-        (
-            "true_is_spam=truth,true_step=step,pred_is_spam=predicted,pred_step=next_step",
-            "true_is_spam",
-            ["pred_is_spam"],
-        ),
         ("fold=step,idh=truth,age_prob=probability", "idh", ["age_prob"]),
         ("EmployeeNumber=badge,actual=truth,随机森林=probability", "actual", ["随机森林"]),
         ("y=truth,Mine=probability,XGBoost=noise,SVM=confidence,age=badge", "y", ["Mine", "XGBoost", "SVM"]),
@@ -91,11 +57,11 @@ def columns_of(layout):
             ["a_Class", "b_Class"],
         ),
         (
-            "risk_level=three,churned=truth,churn_probability=probability,model_risk=three",
+            "risk_level=three,churned=truth,churn_probability=probability,model_risk=site",
             "churned",
             ["churn_probability"],
         ),
-        ("is_fraud=truth,fraud_flag=predicted,abroad=other,fraud_score=probability", "is_fraud", ["fraud_score"]),
+        ("is_fraud=truth,fraud_flag=predicted,abroad=other,fraud_score=probability", "is_fraud", ["fraud_flag"]),
         ("years=step,loans=next_step,loan_status=truth,risk_score=probability", "loan_status", ["risk_score"]),
         ("Eye=other,y=truth,SVM=probability,XGBoost=noise", "y", ["SVM", "XGBoost"]),
         ("churn=truth,churn_proba=probability,expected_loss=noise,band=three,tier=three", "churn", ["churn_proba"]),
@@ -109,9 +75,29 @@ def test_roles_come_from_headers_and_content(layout, truth, models):
     assert analysis.result.report.overall["accuracy"] == np.mean(TRUTH == PREDICTED)
 
 
-@pytest.mark.parametrize("layout", ["human=truth,label=other,pred=predicted", "category=truth,result=predicted"])
-def test_a_close_call_gets_a_notice(layout):
-    assert [notice.kind for notice in analysed(columns_of(layout)).notices] == ["guessed-roles"]
+def test_a_near_miss_is_named(write, report):
+    found = report(write(csv_text(columns_of("y=truth,pred=predicted,svm=feature"))))
+    assert (len(found.document["models"]), "“svm”" in found.notices["unused-model"]) == (1, True)
+
+
+def test_a_pattern_over_labels_is_several_models_and_an_option_is_given_once(write, report, cli):
+    path = write(csv_text(columns_of("y=truth,run_a=predicted,run_b=other")))
+    assert [model["name"] for model in report(path, "--pred", "run_*").document["models"]] == ["run_a", "run_b"]
+    assert cli(path, "--true", "y", "--true", "run_a").status == cli(path, "--header", "--no-header").status == 2
+
+
+@pytest.mark.parametrize(
+    ("score", "models"),
+    [
+        ("level", [("pred_a", True), ("pred_b", False)]),
+        ("other", [("other", True), ("pred_a", False), ("pred_b", False)]),
+    ],
+)
+def test_a_chosen_score_goes_to_its_own_model_or_stands_alone(score, models):
+    analysis = analysed(
+        columns_of("y=truth,pred_a=predicted,pred_b=other,level=probability,other=noise"), score=(score,)
+    )
+    assert sorted((result.name, bool(result.evaluation.scoring)) for result in analysis.results) == models
 
 
 @pytest.mark.parametrize(
@@ -120,7 +106,7 @@ def test_a_close_call_gets_a_notice(layout):
         ("quality_score=noise,y_prob=probability", "y_prob"),
         ("credit_score=noise", None),
         ("credit_score=noise,risk_score=probability", "risk_score"),
-        ("p_svm=noise,p_forest=probability", "p_forest"),
+        ("p_left=noise,p_right=probability", "p_right"),
         ("prob_true_class=of_truth", None),
     ],
 )
@@ -157,7 +143,7 @@ def test_position_decides_last_with_a_notice():
     ],
 )
 def test_a_file_with_no_truth_gets_a_question(layout):
-    with pytest.raises((ColumnsUnclear, HalfOfTheData)):
+    with pytest.raises(Question):
         analysed(columns_of(layout))
 
 
@@ -271,9 +257,10 @@ def test_predictions_tell_the_class_of_scores_that_name_none(write, report):
 
 def test_tasks_with_two_classes_among_others_are_not_multilabel():
     columns = columns_of("hat_gt=truth,hat_pred=predicted,belt_gt=feature,belt_pred=other")
-    analysis = analysed(columns | {"colour_gt": np.arange(80) % 5, "colour_pred": np.arange(80) % 4})
-    assert not analysis.predictions.multilabel
-    assert "other-task" in [notice.kind for notice in analysis.notices]
+    columns |= {"colour_gt": np.arange(80) % 5, "colour_pred": np.arange(80) % 4}
+    with pytest.raises(Question, match="Which column"):
+        analysed(columns)
+    assert [result.name for result in analysed(columns, true="colour_gt").results] == ["colour_pred"]
 
 
 @pytest.mark.parametrize(
@@ -307,9 +294,9 @@ def test_a_score_is_for_the_class_that_its_header_names_in_another_form():
     assert analysis.result.report.overall["accuracy"] == np.mean(TRUTH == PREDICTED)
 
 
-def test_an_unnamed_truth_beside_scores_and_another_two_class_column_gets_a_notice():
+def test_an_unnamed_truth_beside_scores_and_another_two_class_column():
     analysis = analysed({"owner": ["rent", "own"] * 40, **columns_of("paid=truth,score=probability")})
-    assert "guessed-roles" in [notice.kind for notice in analysis.notices]
+    assert analysis.columns.truth == "paid"
 
 
 @pytest.mark.parametrize(("true", "pred"), [("{}_true", "{}_pred"), ("true_{}", "prob_{}"), ("{}", "{}_pred")])

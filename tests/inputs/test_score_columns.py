@@ -61,9 +61,22 @@ def test_another_scale_asks_for_the_threshold(write, report, refusal):
 
 
 def test_bad_scores_are_named_and_do_not_cost_a_report_that_has_labels(write, report, refusal):
-    assert "lines 3, 5" in refusal(write("y,score\n1,.9\n0,\n0,.1\n1,nan\n"))
+    assert "lines 3, 5" in report(write("y,score\n1,.9\n0,\n0,.1\n1,nan\n")).notices["no-prediction"]
     assert "“p_x”, “p_y”, “p_z”" in refusal(write("y,p_x,p_y,p_z\na,.8,.1,.1\nb,.1,.8,.1\nc,.1,.1,.8\n"))
-    assert "line 3" in report(write("y,pred,score\n1,1,.9\n0,0,\n0,0,.1\n")).notices["unused-scores"]
+    found = report(write("y,pred,score\n1,1,.9\n0,0,\n0,0,.1\n"))
+    assert (found.accuracy, found.scores["roc_auc"], list(found.notices)) == (1, 1, ["unscored-rows"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "y,logprob_no,logprob_yes\nno,-0.1,-2.3\nyes,-1.6,-0.2\nyes,-0.4,-1.1\n",
+        "y,log_prob\nno,-2.3\nyes,-0.2\nyes,-1.1\n",
+        "y,prob_yes\nno,-0.00001\nyes,1.0000001\nyes,0.3\n",
+    ],
+)
+def test_log_probabilities_and_rounding(write, report, text):
+    assert report(write(text)).cells == {("no", "no"): 1, ("yes", "yes"): 1, ("yes", "no"): 1}
 
 
 def test_rows_absent_from_a_file_of_scores_are_misses_at_every_threshold(write, report):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from helpers import csv_text, noisy_labels
 
-from clfreport_gui.inputs import delimited
+from clfreport_gui.inputs.read import delimited
 from clfreport_gui.pipeline.analysis import analyse
 from clfreport_gui.request import Request, Source
 
@@ -34,6 +34,9 @@ CELLS = {("a", "a"): 2, ("a", "b"): 1, ("b", "b"): 1}
         'text\ttrue\tpred\n"so good\ta\ta\nmeh\ta\ta\nsize 5"\ta\tb\nfine\tb\tb\n',
         'true,pred,note\na,a,ok\na,a,"oops\na,b,ok\nb,b,ok\n',
         'text,true,pred\n"one, two, three\nfour",a,a\n"say ""hi""\n\nbye",a,a\nx,a,b\ny,b,b\n',
+        "text,true,pred\nx,a,a\ny,a,a\nz,a,b\nOverall good,b,b\n",
+        "from sklearn import metrics\ny_true = ['a'] * 3 + ['b']  # [x]\ny_pred = [\n 'a', 'a',\n 'b', 'b']\nprint(1)",
+        "Epoch 1\nTrue: a, Predicted: a\nTrue: a, Predicted: a\nloss 0.3, acc 0.9\nTrue: a, Predicted: b\nTrue: b, Predicted: b",
         "true,a,a,a,b\npred,a,a,b,b\n",
         "y_true = ['a', 'a', 'a', 'b']\ny_pred = np.array(['a', 'a',\n   'b', 'b'], dtype='<U1')\n",
         "['a' 'a' 'a' 'b']\n['a' 'a' 'b' 'b']\n",
@@ -52,11 +55,14 @@ def test_untidy_text_gives_the_clean_report(write, report, text):
         (("正例", "负例"), "gbk"),
         (("Gewässer", "thé"), "cp1252"),
         (("кот", "пёс"), "utf-8"),
+        (("é", "ñ"), "utf-8"),
     ],
 )
 def test_encodings_are_found_also_far_into_a_file(write, report, labels, encoding):
-    text = "true,pred\n" + "x,x\n" * 40_000 + "{0},{0}\n{0},{1}\n{1},{1}\n".format(*labels)
-    assert set(report(write(text.encode(encoding))).labels) == {"x", *labels}
+    text = "true,pred\n" + "x,x\n" * 200_100 + "{0},{0}\n{0},{1}\n{1},{1}\n".format(*labels)
+    found = report(write(text.encode(encoding)))
+    assert set(found.labels) == {"x", *labels}
+    assert (labels[0] in found.notices.get("encoding", "")) == (not encoding.startswith("utf"))
 
 
 def test_any_other_encoding_can_be_chosen(write, report, refusal):
@@ -85,7 +91,7 @@ def test_packed_files(write, report, refusal):
         ("real\nfake\nreal\n" * 4, "real\nfake\nreal\n" * 4, {("real", "real"): 8, ("fake", "fake"): 4}),
         ("1.000000000000000000e+00\n0.000000000000000000e+00\n", "tensor([1, 1])", {("1", "1"): 1, ("0", "1"): 1}),
         ("a\nb\nb\n", "a\n\nb\n", {("a", "a"): 1, ("b", None): 1, ("b", "b"): 1}),
-        ("a\n\nb\nb\n", "a\nb\n\nb\n", {("a", "a"): 1, ("b", None): 1, ("b", "b"): 1}),
+        ("b\n\na\nb\n", "b\na\n\nb\n", {("b", "b"): 2, ("a", None): 1}),
         ("a\n \nb\n\n", "a\nb\n", {("a", "a"): 1, ("b", "b"): 1}),
     ],
 )
@@ -101,6 +107,8 @@ def test_label_lists(write, report, truth, predicted, cells):
         (bytes(range(256)) * 4, "not text"),
         (b"id,true,pred\n1,cat,cat\n2,dog,dog\n3,cat,dog\n4,do", "line 5"),
         (b"true,pred\na,a\nb,b\na,b,c\nb,b\n", "Line 4"),
+        (b'true,pred,text\na,a,"one, two"\nb,b,"three,\nfour, five', "quote on line 3"),
+        (b"y_true = [0, 1, 1]\ny_pred = [0, 1]\n", "differ in length"),
         (b"\x80\x04\x95abc", "pickle"),
         (b"[0 1 2 ... 2 1 0]\n[0 1 2 ... 2 1 0]", "..."),
         (b",precision,recall,f1-score,support\na,1.0,0.5,0.6,2\nb,0.5,1.0,0.6,1\n", "already a report"),
@@ -160,3 +168,16 @@ def test_the_encoding_of_one_very_long_line(write, report, encoding, padding):
 def test_ids_that_start_with_a_hash_are_not_comments(write, report):
     rows = [f"#{number:03},{number % 2},0.{number + 17}" for number in range(60)]
     assert report(write("\n".join(["ID,Target,score", *rows, ""]))).rows == 60
+
+
+def test_python_source_is_never_run_and_names_its_classes(write, report, tmp_path):
+    source = f"open({str(tmp_path / 'ran')!r}, 'w')\ny_true = [0, 1, 1]\ny_pred = np.array([0, 0, 1])\ntarget_names = ['a', 'b']"
+    assert [(entry["label"], entry["name"]) for entry in report(write(source)).classes] == [("0", "a"), ("1", "b")]
+    assert not (tmp_path / "ran").exists()
+
+
+def test_quoting_can_be_overruled(write, report):
+    path = write('text\ttrue\tpred\nx\ta\ta\n"y\ta\tb\nz"\tb\tb\n')
+    assert (report(path).rows, report(path, "--quotes").rows) == (3, 2)
+    path = write('text,true,pred\nx,a,a\n"y,a,b\nz",b,b\n')
+    assert (report(path).rows, report(path, "--no-quotes").rows) == (2, 3)

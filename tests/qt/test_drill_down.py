@@ -7,7 +7,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from clfreport_gui.qt import rows_model, rows_view
+from clfreport_gui.qt.views import rows_model, rows_view
 
 LEFT = Qt.MouseButton.LeftButton
 GAPPY = "note,true,pred\nn1,b,b\nn2,,a\n\nn3,a,b\nn4,b,a\nn5,a,a\nn6,a,b\nn7,c,c\n"

@@ -6,7 +6,7 @@ import pytest
 from helpers import EXAMPLES
 from PySide6.QtWidgets import QApplication
 
-from clfreport_gui.pipeline import sources as opening
+from clfreport_gui.pipeline import sources
 from clfreport_gui.progress import Cancelled, advance
 from clfreport_gui.qt.shell.application import ErrorReporter
 
@@ -16,7 +16,7 @@ DOGS = EXAMPLES / "dogs.csv"
 @pytest.fixture
 def slow(monkeypatch, write):
     """A file that takes until it is cancelled."""
-    path, real = write("true,pred\nslow,slow\n", "slow.csv"), opening.open_table
+    path, real = write("true,pred\nslow,slow\n", "slow.csv"), sources.candidate_tables
     started, stopped = threading.Event(), threading.Event()
 
     def open_table(source, **options):
@@ -30,7 +30,7 @@ def slow(monkeypatch, write):
                 raise
         return real(source, **options)
 
-    monkeypatch.setattr(opening, "open_table", open_table)
+    monkeypatch.setattr(sources, "candidate_tables", open_table)
     yield path, started, stopped
     stopped.set()
 
@@ -95,7 +95,7 @@ def test_bad_input_is_one_message_and_the_report_stays(user, write):
 def test_an_unexpected_error_is_logged_and_shown_and_the_app_lives_on(user, monkeypatch, tmp_path):
     monkeypatch.setattr("sys.excepthook", ErrorReporter(user.window, tmp_path / "log" / "errors.log"))
     with monkeypatch.context() as patch:
-        patch.setattr(opening, "open_table", lambda *_, **__: 1 / 0)
+        patch.setattr(sources, "candidate_tables", lambda *_, **__: 1 / 0)
         user.open(DOGS)
     assert "ZeroDivisionError" in user.strips("error")
     assert "Traceback" in (tmp_path / "log" / "errors.log").read_text()
@@ -116,7 +116,7 @@ def test_options_never_read_the_file_again_but_f5_does_and_keeps_them(user, writ
 
 def test_truth_and_predictions_one_after_the_other_then_another_model(user, write):
     user.drop(write("a\nb\nb\n", "svm.txt"))
-    assert "Open the other file" in user.strips("error")
+    assert "only the truth or only the predictions" in user.window.question.text.text()
     user.drop(write("a\na\nb\n", "gold.txt"))
     assert user.report["a"] == ["1.00", "0.50", "0.67", "2"]
     user.drop(write("a\na\nb\n", "bert.txt"))
@@ -185,7 +185,7 @@ def test_another_language_rewords_the_notices_without_reading_the_file_again(use
 
 
 def test_doubts_come_before_routine_notices_and_none_stretches_the_window(user, write):
-    rows = "crop,crop,1\nCrop,crop,1\n,sea,1\nsea,,1\nsea,SEA,1\nsea,wood,1\n-100,sea,1\n"
+    rows = "crop,crop,1\nCrop,Crop,1\n,sea,1\nsea,,1\nsea,sea.,1\nsea,wood,1\n-100,sea,1\n"
     user.window.resize(900, 560)
     user.open(write(f"Field survey\n\ntrue,pred,weight\n{rows}"))
     assert user.strips("notice").startswith("These labels look alike")

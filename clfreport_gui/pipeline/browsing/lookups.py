@@ -2,7 +2,7 @@
 
 from clfreport_gui.core.explain import explain
 from clfreport_gui.core.selection import Selection
-from clfreport_gui.inputs.labels import find_label
+from clfreport_gui.inputs.build.labels import find_label
 from clfreport_gui.messages import UserError, quoted, tr
 from clfreport_gui.outputs.text import printable
 from clfreport_gui.pipeline.analysis import Analysis

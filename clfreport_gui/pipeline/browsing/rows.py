@@ -11,12 +11,12 @@ from clfreport_gui.core.drill import outcome_places, rows_of
 from clfreport_gui.core.metrics import OUTCOMES
 from clfreport_gui.core.predictions import Array, Labels, is_right, positions
 from clfreport_gui.core.selection import Selection
-from clfreport_gui.inputs.columns import from_numpy, from_texts, to_numpy
-from clfreport_gui.inputs.labels import ordered
-from clfreport_gui.inputs.profile import Column
-from clfreport_gui.inputs.reading import plain_errors
-from clfreport_gui.inputs.roles import Field
-from clfreport_gui.inputs.table import Table
+from clfreport_gui.inputs.build.labels import ordered
+from clfreport_gui.inputs.guess.facts import Column
+from clfreport_gui.inputs.guess.fields import Field
+from clfreport_gui.inputs.read.arrays import from_numpy, from_texts, to_numpy
+from clfreport_gui.inputs.read.errors import plain_errors
+from clfreport_gui.inputs.read.table import Table
 from clfreport_gui.messages import tr, untranslated
 from clfreport_gui.outputs.delimited import FORMULA_START, PLAIN_NUMBER, delimited
 from clfreport_gui.pipeline.analysis import Analysis

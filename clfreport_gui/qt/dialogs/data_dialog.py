@@ -4,20 +4,22 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QButtonGroup, QSpinBox, QTableView, QWidget
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QMenu, QSpinBox, QWidget
 
-from clfreport_gui.inputs.table import Table
+from clfreport_gui.inputs.read.table import Table
 from clfreport_gui.messages import mark, shorten, tr
-from clfreport_gui.pipeline.role_edits import ROLE_TITLES, roles_by_column, with_role
-from clfreport_gui.pipeline.sources import Preview, preview
+from clfreport_gui.pipeline.role_edits import ROLE_TITLES, model_of_scores, roles_by_column, with_role
+from clfreport_gui.pipeline.sources import Cells, Preview, preview
 from clfreport_gui.qt.kit.dialog import Button, Dialog
-from clfreport_gui.qt.kit.tables import BACKGROUND, TableModel, TableView
-from clfreport_gui.qt.kit.theme import colours, tinted
-from clfreport_gui.qt.kit.widgets import Choice, button, card, column, holding, label, row
+from clfreport_gui.qt.kit.theme import colours
+from clfreport_gui.qt.kit.widgets import Choice, card, column, holding, label, row
 from clfreport_gui.qt.shell.session import Session, with_other_columns
 from clfreport_gui.qt.shell.tasks import Task
-from clfreport_gui.request import ReadOptions, Request, RoleChoices
+from clfreport_gui.qt.views.file_preview import FilePreview
+from clfreport_gui.qt.views.orientation import Orientation
+from clfreport_gui.request import SHAPES, ReadOptions, Request, RoleChoices
 
 _ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "euc_kr", "cp1252", "cp1250", "cp1251")
 _DELIMITERS = {
@@ -28,39 +30,24 @@ _DELIMITERS = {
     " ": mark("Spaces"),
     "": mark("None"),
 }
-_PREVIEW_ROWS = 100
 
 
-class _PreviewModel(TableModel):
-    def show_table(self, table: Table | None, roles: dict[int, str]) -> None:
-        self._table, self._roles = table, roles
-        names = table.names if table is not None else ()
-        titles = [
-            f"{shorten(name)}\n{tr(ROLE_TITLES[roles[place]]) if place in roles else ''}"
-            for place, name in enumerate(names)
-        ]
-        self.reshape(
-            min(len(table.samples[0]), _PREVIEW_ROWS) if table is not None else 0, titles, [False] * len(names)
-        )
-
-    def text(self, row: int, column: int) -> str:
-        return self._table.samples[column][row] if self._table is not None else ""
-
-    def style(self, row: int, column: int, role: int) -> Any:
-        return tinted(colours().accent, 0.07) if role == BACKGROUND and column in self._roles else None
-
-
-class ColumnsDialog(Dialog):
+class DataDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, request: Request) -> None:
-        super().__init__(parent, tr("Columns and file settings"), Button.Ok | Button.Cancel | Button.Reset)
+        super().__init__(parent, tr("Data"), Button.Ok | Button.Cancel | Button.Reset)
         self._session, self._first, self._request = session, request, request
-        self._preview, self._file, self._column = Preview([], None, None), 0, 0
+        self._preview, self._file = Preview([], None, None), 0
+        self._given: dict[int, str] = {}
         files = enumerate(source.name for source in request.sources)
         self.file = Choice(tr("File"), self._show_file, files)
         self.sheet = Choice(tr("Sheet"), lambda value: self._read(sheet=value))
+        self.shape = Choice(tr("Shape"), lambda value: self._read(shape=value), ((k, tr(t)) for k, t in SHAPES.items()))
         self.encoding = Choice(tr("Encoding"), lambda value: self._read(encoding=value))
         self.delimiter = Choice(tr("Delimiter"), lambda value: self._read(delimiter=value))
-        self.header = Choice(tr("First row"), lambda value: self._read(header=value))
+        quotes = [(True, tr("Enclose cells")), (False, tr("Plain characters"))]
+        self.quotes = Choice(tr("Quotes"), lambda value: self._read(quotes=value), quotes)
+        headers = [(True, tr("Column names")), (False, tr("A sample"))]
+        self.header = Choice(tr("First row"), lambda value: self._read(header=value), headers)
         self.skip = QSpinBox(maximum=10**6)
         self.skip.setKeyboardTracking(False)
         self.skip.setAccessibleName(tr("Lines to skip"))
@@ -68,30 +55,23 @@ class ColumnsDialog(Dialog):
         self.separator = Choice(
             tr("Split labels at"), lambda value: self._ask(self._request.changed(label_separator=value))
         )
-        self.separator.offer([(None, tr("Don't split")), (" ", tr("Spaces")), *((mark_, mark_) for mark_ in "|;,、/+")])
-        controls = self.file, self.sheet, self.encoding, self.delimiter, self.skip, self.header, self.separator
-        self._fields = {c: holding(column(label(c.accessibleName(), faint=True), c, spacing=2)) for c in controls}
-        self._model = _PreviewModel()
-        self.table = TableView(self._model, tr("Preview"), sortable=False)
-        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
-        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.table.selectionModel().currentColumnChanged.connect(lambda index: self._pick(index.column()))
-        self._prompt, self.status = label(), label(wrap=True)
-        self.roles = {key: button(tr(title), partial(self._give, key)) for key, title in ROLE_TITLES.items()}
-        group = QButtonGroup(self)
-        for each in self.roles.values():
-            each.setCheckable(True)
-            group.addButton(each)
-        body = card(self.table)
-        self.fill(
-            row(*self._fields.values(), None, spacing=10),
-            body,
-            row(self._prompt, *self.roles.values(), None),
-            self.status,
-            grow=body,
+        self.separator.offer([("", tr("Don't split")), (" ", tr("Spaces")), *((sign, sign) for sign in "|;,，、/+")])
+        self.orientation = Orientation(lambda: self._ask(self._request.changed(swap=not self._request.roles.swap)))
+        lines = (
+            (self.file, self.sheet, self.shape, self.header, self.separator),
+            (self.encoding, self.delimiter, self.quotes, self.skip),
         )
-        self.resize(min(900, parent.width()), min(560, parent.height()))
+        self._fields = {
+            c: holding(column(label(c.accessibleName(), faint=True), c, spacing=2)) for own in lines for c in own
+        }
+        self.table, self.status = FilePreview(), label(wrap=True)
+        self.table.horizontalHeader().sectionClicked.connect(self._offer_roles)
+        key = QShortcut(Qt.Key.Key_Space, self.table, context=Qt.ShortcutContext.WidgetShortcut)
+        key.activated.connect(lambda: self._offer_roles(self.table.currentIndex().column()))
+        body = card(self.table)
+        controls = (row(*(self._fields[control] for control in own), None, spacing=10) for own in lines)
+        self.fill(*controls, row(self.orientation, None), body, self.status, grow=body)
+        self.resize(min(900, parent.width()), min(600, parent.height()))
         self.task = Task(self, "analysis")
         self.task.done.connect(self._show)
         self.buttons.button(Button.Reset).clicked.connect(self._guess_again)
@@ -105,8 +85,8 @@ class ColumnsDialog(Dialog):
     def _read(self, **changes: Any) -> None:
         sources = list(self._request.sources)
         source = sources[self._file]
-        options = ReadOptions(**changes) if "sheet" in changes else replace(source.options, **changes)
-        sources[self._file] = replace(source, options=options)
+        kept = ReadOptions(encoding=source.options.encoding) if "sheet" in changes else source.options
+        sources[self._file] = replace(source, options=replace(kept, **changes))
         # Read another way, the file has other columns, so their roles are guessed anew.
         self._ask(replace(self._request, sources=tuple(sources), roles=RoleChoices()))
 
@@ -114,68 +94,68 @@ class ColumnsDialog(Dialog):
         sources = tuple(replace(source, options=ReadOptions()) for source in self._request.sources)
         self._ask(replace(self._request, sources=sources, roles=RoleChoices()))
 
-    def _give(self, role: str) -> None:
-        if self._table is not None:
-            self._ask(
-                replace(
-                    self._request, roles=with_role(self._preview, self._request.roles, self._table, self._column, role)
-                )
-            )
-
     @property
     def _table(self) -> Table | None:
         return self._preview.tables[self._file] if self._file < len(self._preview.tables) else None
 
+    def _offer_roles(self, place: int) -> None:
+        table, header = self._table, self.table.horizontalHeader()
+        if table is None or table.origin.grid or place < 0:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for role, title in ROLE_TITLES.items():
+            if role != "id" or len(self._request.sources) > 1:
+                action = menu.addAction(tr(title), partial(self._give, table, place, role))
+                action.setCheckable(True)
+                action.setChecked(role == self._given.get(place, "nothing"))
+        menu.popup(header.mapToGlobal(QPoint(header.sectionViewportPosition(place), header.height())))
+
+    def _give(self, table: Table, place: int, role: str) -> None:
+        self.table.clearSelection()
+        self._ask(replace(self._request, roles=with_role(self._preview, self._request.roles, table, place, role)))
+
     def _show(self, found: Preview) -> None:
         self._preview = found
-        self.status.setText(str(found.error or tr("Select a column, then choose what it holds.")))
-        self.status.setStyleSheet(f"color: {colours().error if found.error else colours().faint_ink}")
         self.buttons.button(Button.Ok).setEnabled(found.error is None)
         self._show_file(self._file)
 
     def _show_file(self, place: int) -> None:
-        self._file, column_before = place, self._column
+        self._file, found = place, self._preview
         table, chosen = self._table, self._request.sources[place].options
-        reading = chosen if table is None else table.origin.reading
-        sheets = () if table is None else table.origin.sheets
-        self.sheet.offer((name, name) for name in sheets or filter(None, [chosen.sheet]))
-        self.encoding.offer(
-            (name, name.upper())
-            for name in dict.fromkeys([*_ENCODINGS, *filter(None, [reading.encoding]), *_more_encodings()])
+        is_matrix = table is not None and bool(table.origin.grid)
+        self._show_options(chosen if table is None else table.origin.reading, table)
+        self._fields[self.separator].setVisible(not is_matrix)
+        self.separator.show_value(found.separator or self._request.roles.label_separator or "")
+        self.orientation.show_across(
+            table.origin.truth_across != self._request.roles.swap if table is not None and is_matrix else None
         )
-        delimiters = {reading.delimiter: reading.delimiter or ""} | {
-            key: tr(title) for key, title in _DELIMITERS.items()
-        }
+        self._given = {} if table is None or is_matrix else roles_by_column(found, self._request.roles, table)
+        titles = {own: tr(ROLE_TITLES[role]) for own, role in self._given.items()}
+        for own, model in model_of_scores(found, table).items() if table is not None else ():
+            titles[own] = tr("Score of {model}", model=shorten(model, 20))
+        cells = Cells((), ()) if table is None else Cells.of(table)
+        self.table.show_cells(cells, {own: f"{title} ▾" for own, title in titles.items()}, "" if is_matrix else "▾")
+        hint = "" if is_matrix else tr("Click a column's header, or press Space, to say what it holds.")
+        self.status.setText(str(found.error or hint))
+        self.status.setStyleSheet(f"color: {colours().ink if found.error else colours().faint_ink}")
+
+    def _show_options(self, reading: ReadOptions, table: Table | None) -> None:
+        """Those that the file's format has or, if it could not be read, all."""
+        sheets = () if table is None else table.origin.sheets
+        self.sheet.offer((name, name) for name in sheets or filter(None, [reading.sheet]))
+        encodings = dict.fromkeys([*_ENCODINGS, *filter(None, [reading.encoding]), *_more_encodings()])
+        self.encoding.offer((name, name.upper()) for name in encodings)
+        delimiters = {reading.delimiter: reading.delimiter or ""} | {key: tr(own) for key, own in _DELIMITERS.items()}
         self.delimiter.offer(item for item in delimiters.items() if item[0] is not None)
-        self.header.offer([(True, tr("Column names")), (False, tr("A sample"))])
-        for control, value in (
-            (self.sheet, reading.sheet),
-            (self.encoding, reading.encoding),
-            (self.delimiter, reading.delimiter),
-            (self.header, reading.header),
-        ):
+        for name in ("sheet", "shape", "encoding", "delimiter", "quotes", "header"):
+            control, value = getattr(self, name), getattr(reading, name)
             control.show_value(value)
-            self._fields[control].setVisible(value is not None or (table is None and control is not self.sheet))
+            self._fields[control].setVisible(value is not None or (table is None and name != "sheet"))
         with QSignalBlocker(self.skip):
             self.skip.setValue(reading.skip_lines or 0)
         self._fields[self.skip].setVisible(table is None or reading.skip_lines is not None)
         self._fields[self.file].setVisible(len(self._request.sources) > 1)
-        self.roles["id"].setVisible(len(self._request.sources) > 1)
-        self.separator.show_value(self._request.roles.label_separator)
-        self._given = {} if table is None else roles_by_column(self._preview, self._request.roles, table)
-        self._model.show_table(table, self._given)
-        self.table.fit_columns()
-        self._pick(min(column_before, len(self._model.titles) - 1))
-        self.table.setCurrentIndex(self._model.index(0, self._column))
-
-    def _pick(self, place: int) -> None:
-        table = self._table
-        for each in self.roles.values():
-            each.setEnabled(table is not None)
-        if table is not None and 0 <= place < len(table.names):
-            self._column = place
-            self._prompt.setText(tr("“{column}” holds", column=shorten(table.names[place], 20)))
-            self.roles[self._given.get(place, "nothing")].setChecked(True)
 
     def _apply(self) -> None:
         changed = self._request != self._first

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from clfreport_gui.messages import tr
-from clfreport_gui.qt.dialogs.data_dialog import ColumnsDialog
+from clfreport_gui.qt.dialogs.data_dialog import DataDialog
 from clfreport_gui.qt.dialogs.labels_dialog import LabelsDialog
 from clfreport_gui.qt.kit.dialog import Dialog
 from clfreport_gui.qt.kit.widgets import label, row
@@ -21,5 +21,5 @@ def open_editor(editor: str, parent: QWidget, session: Session, request: Request
         dialog.fill(row(label(tr("A sample is positive from this score on:")), number))
         dialog.accepted.connect(lambda: session.submit(request.changed(threshold=number.value())))
     else:
-        dialog = ColumnsDialog(parent, session, request)
+        dialog = DataDialog(parent, session, request)
     dialog.open()

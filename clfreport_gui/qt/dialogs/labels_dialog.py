@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from clfreport_gui.inputs.label_checks import NoLabelInCommon
-from clfreport_gui.inputs.labels import ordered
-from clfreport_gui.inputs.names import read_names
+from clfreport_gui.inputs.build.label_checks import NoLabelInCommon
+from clfreport_gui.inputs.build.labels import ordered
+from clfreport_gui.inputs.read.names import read_names
 from clfreport_gui.messages import UserError, tr
 from clfreport_gui.pipeline.naming import by_position
 from clfreport_gui.qt.kit.dialog import Button, Dialog
@@ -28,6 +28,7 @@ from clfreport_gui.request import Request, Source
 
 LABEL, READ_AS, NAME, IGNORE = range(4)
 _MOST_OFFERED = 500
+_OF_ONE_SIDE: dict[str, Any] = {"shift": 0, "map_true": (), "map_pred": ()}  # as notices set them; Reset undoes it
 
 
 @dataclass
@@ -37,6 +38,18 @@ class _Entry:
     read_as: str = ""
     name: str = ""
     ignored: bool = False
+
+
+def _composed(steps: dict[str, str]) -> dict[str, str]:
+    """A label that is merged into another follows it wherever that goes. Labels can still change places."""
+
+    def end_of(label: str) -> str:
+        path = [label]
+        while path[-1] in steps and steps[path[-1]] not in path:
+            path.append(steps[path[-1]])
+        return steps[label] if path[-1] in steps else path[-1]
+
+    return {label: end_of(label) for label in steps}
 
 
 class _Model(TableModel):
@@ -75,8 +88,11 @@ class _Model(TableModel):
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         value = Qt.CheckState(value) == Qt.CheckState.Checked if role == CHECK else str(value).strip()
-        setattr(self.entries[index.row()], ("listed", "read_as", "name", "ignored")[index.column()], value)
-        self.dataChanged.emit(index, index)
+        edited = self.entries[index.row()]
+        merged = [entry for entry in self.entries if (entry.read_as or entry.label) == (edited.read_as or edited.label)]
+        for entry in merged if index.column() == NAME else [edited]:
+            setattr(entry, ("listed", "read_as", "name", "ignored")[index.column()], value)
+        self.dataChanged.emit(self.index(0, index.column()), self.index(self.rows - 1, index.column()))
         return True
 
 
@@ -96,7 +112,7 @@ class LabelsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, request: Request) -> None:
         super().__init__(parent, tr("Labels"), Button.Ok | Button.Cancel | Button.Reset)
         self._session, self._request, self._model = session, request, _Model()
-        self._shift = request.labelling.shift
+        self._sides = {key: getattr(request.labelling, key) for key in _OF_ONE_SIDE}
         self.table = TableView(self._model, tr("Labels"), sortable=False)
         self.table.setShowGrid(True)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -151,7 +167,7 @@ class LabelsDialog(Dialog):
         ]
 
     def _reset(self) -> None:
-        self._shift = 0
+        self._sides = dict(_OF_ONE_SIDE)
         self.exact.setChecked(False)
         self._model.show_entries([_Entry(label) for label in self._natural])
 
@@ -190,7 +206,7 @@ class LabelsDialog(Dialog):
 
     def _apply(self) -> None:
         entries = self._model.entries
-        mapping = {entry.label: entry.read_as for entry in entries if entry.read_as not in ("", entry.label)}
+        mapping = _composed({entry.label: entry.read_as for entry in entries if entry.read_as not in ("", entry.label)})
         untouched = [entry.label for entry in entries] == self._natural and all(entry.listed for entry in entries)
         own = {entry.label for entry in entries} - set(mapping)
         listed = [
@@ -198,15 +214,18 @@ class LabelsDialog(Dialog):
             for entry in entries
             if entry.listed and not entry.ignored and mapping.get(entry.label) not in own
         ]
+        named = sorted(
+            (entry for entry in entries if entry.name), key=lambda entry: entry.label in own
+        )  # the last counts
         self._session.submit(
             self._request.changed(
                 mapping=tuple(mapping.items()),
                 ignore=tuple(mapping.get(entry.label, entry.label) for entry in entries if entry.ignored),
                 labels=None if untouched else tuple(dict.fromkeys(listed)),
-                names=tuple((mapping.get(entry.label, entry.label), entry.name) for entry in entries if entry.name),
+                names=tuple((mapping.get(entry.label, entry.label), entry.name) for entry in named),
                 target_names=(),
                 exact_labels=self.exact.isChecked(),
-                shift=self._shift,
+                **self._sides,
                 positive=self._request.labelling.positive if mapping == dict(self._request.labelling.mapping) else None,
             )
         )

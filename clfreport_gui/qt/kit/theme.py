@@ -23,6 +23,9 @@ QPushButton[link=true] {{ color: {accent}; border: 1px solid transparent; border
 QPushButton[link=true]:hover {{ text-decoration: underline }}
 QPushButton[link=true]:focus {{ border-color: {accent} }}
 QPushButton[link=true]:disabled {{ color: {faint_ink} }}
+QPushButton[answer=true] {{ background: {paper}; border: 1px solid {line}; border-radius: 6px }}
+QPushButton[answer=true]:hover {{ background: {selected} }}
+QPushButton[answer=true]:focus {{ border-color: {accent} }}
 QTableView {{ border: none; outline: 0; background: {paper} }}
 QHeaderView {{ background: {paper} }}
 QHeaderView::section {{ background: {paper}; color: {faint_ink}; border: none; border-bottom: 1px solid {line};

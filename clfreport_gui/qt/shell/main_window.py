@@ -10,7 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from clfreport_gui import APP_NAME
-from clfreport_gui.messages import LANGUAGES, ColumnsUnclear, UserError
+from clfreport_gui.messages import LANGUAGES, Question, UserError
 from clfreport_gui.qt.kit import theme
 from clfreport_gui.qt.kit.widgets import clear, column, holding
 from clfreport_gui.qt.shell.exporter import Exporter
@@ -27,6 +27,7 @@ from clfreport_gui.request import Request, Source
 
 if TYPE_CHECKING:
     from clfreport_gui.qt.shell.workspace import Workspace
+    from clfreport_gui.qt.views.question_page import QuestionPage
 
 
 class MainWindow(QMainWindow):
@@ -36,6 +37,7 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self, self.session, self.settings)
         self.exporter = Exporter(self, self.session, self.opener)
         self.workspace: Workspace | None = None
+        self.question: QuestionPage | None = None
         self.setWindowTitle(APP_NAME)
         self.setAcceptDrops(True)
         self.session.changed.connect(self._show_analysis)
@@ -64,15 +66,16 @@ class MainWindow(QMainWindow):
         self.exporter.report_to(self.status)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
-        self._errors, self._page = column(), column(Welcome(self.opener))
-        self.setCentralWidget(holding(column(self._errors, self._page, spacing=0, grow=self._page)))
-        self.workspace = None
+        self._errors, self._page, self._asking = column(), column(Welcome(self.opener)), column()
+        self._main = holding(self._page)
+        self.setCentralWidget(holding(column(self._errors, self._main, self._asking, spacing=0, grow=self._main)))
+        self.workspace = self.question = None
 
     def set_preference(self, key: str, value: str) -> None:
         """Theme and language are in every widget, so the window's contents are built anew."""
         self.settings.store(key, value)
         self._rebuild()
-        if key == "language" and self.session.analysis:
+        if key == "language" and self.session.analysis and not self.session.task.running:
             self.session.submit(self.session.request)  # for the notices
 
     def _follow_system(self, scheme: Qt.ColorScheme) -> None:
@@ -82,11 +85,14 @@ class MainWindow(QMainWindow):
     def _rebuild(self) -> None:
         self._save_layout()
         tab = self.workspace.tabs.currentIndex() if self.workspace else 0
-        if self.workspace:
-            _stop_work_of(self.workspace)
+        is_asking = self.question is not None
+        for page in filter(None, (self.workspace, self.question)):
+            _stop_work_of(page)
         self._build()
         if self.session.analysis:
             self.session.changed.emit()
+        if is_asking and self.session.refusal:
+            self.session.submit(self.session.refusal[0])
         if self.workspace:
             self.workspace.tabs.setCurrentIndex(tab)
 
@@ -102,25 +108,45 @@ class MainWindow(QMainWindow):
             self.workspace.report.setFocus()
 
     def _show_title(self) -> None:
-        self.setWindowTitle(f"{self.session.shown.title.replace('[*]', '[*][*]')} - {APP_NAME}")
+        asked = self.session.refusal[0] if self.question and self.session.refusal else None
+        names = [asked.sources[0].name] if asked else [self.session.shown.title] if self.session.analysis else []
+        self.setWindowTitle(" - ".join([*names, APP_NAME]).replace("[*]", "[*][*]"))
 
     def show_error(self, error: UserError) -> None:
         refusal = self.session.refusal
         request = refusal[0] if refusal and refusal[1] is error else self.session.request
+        if isinstance(error, Question):
+            self._ask(request, error)
+            return
         clear(self._errors)
         apply = partial(self.session.apply, request=request)
         self._errors.setContentsMargins(8, 6, 8, 0)
         self._errors.addWidget(strip(str(error), "error", error.remedies, apply, self._forget_error))
-        if isinstance(error, ColumnsUnclear):
-            self.open_editor("columns", request)
+
+    def _ask(self, request: Request, question: Question) -> None:
+        """A question is no error, and doesn't stand over another file's numbers."""
+        from clfreport_gui.qt.views.question_page import QuestionPage
+
+        self._dismiss_error()
+        self.question = QuestionPage(self.session, request, question, self._forget_error)
+        self._asking.addWidget(self.question)
+        self._main.hide()
+        self.question.setFocus()
+        self._show_title()
 
     def _forget_error(self) -> None:
-        self.session.refusal = None
+        self.session.forget_refusal()
         self._dismiss_error()
 
     def _dismiss_error(self) -> None:
         clear(self._errors)
         self._errors.setContentsMargins(0, 0, 0, 0)
+        if self.question:
+            _stop_work_of(self.question)
+            clear(self._asking)
+            self.question = None
+            self._main.show()
+            self._show_title()
 
     def open_editor(self, editor: str, request: Request) -> None:
         if editor == "file":

@@ -99,7 +99,7 @@ class Menus(QMenuBar):
         self.paste = self._action(menu, tr("&Paste predictions"), self._paste, Key.Paste, always=True)
         menu.addSeparator()
         self.swap = self._action(menu, tr("&Swap truth and prediction"), self._swap)
-        self.columns = self._action(menu, tr("C&olumns and file settings…"), partial(self._edit, "columns"), "Ctrl+K")
+        self.columns = self._action(menu, tr("&Data…"), partial(self._edit, "columns"), "Ctrl+K")
         self.labels = self._action(menu, tr("&Labels…"), partial(self._edit, "labels"), "Ctrl+L")
 
     def _add_view_menu(self) -> None:

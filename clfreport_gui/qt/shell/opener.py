@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from clfreport_gui.examples import Example
-from clfreport_gui.inputs.formats import FORMATS, patterns
+from clfreport_gui.inputs.read.formats import FORMATS, patterns
 from clfreport_gui.messages import ASSETS, UserError, shorten, tr
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.settings import Settings

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from clfreport_gui.core.selection import Selection
-from clfreport_gui.messages import HalfOfTheData, Remedy, UserError
+from clfreport_gui.messages import HalfOfTheData, Question, Remedy, UserError
 from clfreport_gui.pipeline.cache import Cache
 from clfreport_gui.qt.shell.tasks import Task
 from clfreport_gui.request import Request, Source
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _FOR_THESE_COLUMNS: dict[str, Any] = dict.fromkeys(
     ("labels", "model", "baseline", "threshold", "positive", "score_kind")
 )
-_FOR_THESE_COLUMNS |= {"target_names": (), "shift": 0, "group": None}
+_FOR_THESE_COLUMNS |= {"target_names": (), "shift": 0, "map_true": (), "map_pred": (), "group": None}
 
 
 class Session(QObject):
@@ -52,7 +52,9 @@ class Session(QObject):
 
     @property
     def is_current(self) -> bool:
-        return self.analysis is not None and not self.task.running
+        """Whether the report is in sight, and of the latest request."""
+        is_asking = self.refusal is not None and isinstance(self.refusal[1], Question)
+        return self.analysis is not None and not self.task.running and not is_asking
 
     @property
     def is_opening(self) -> bool:
@@ -69,7 +71,7 @@ class Session(QObject):
 
     def drop(self, sources: Sequence[Source]) -> None:
         """Predictions for the samples on show become further models; anything else is opened."""
-        if self.analysis and not (self.refusal and isinstance(self.refusal[1], HalfOfTheData)):
+        if self.analysis and not (self.refusal and isinstance(self.refusal[1], Question)):
             self._join(self.analysis.request, self.request.opening(tuple(sources)), alone_first=False)
         else:
             self.open(sources)
@@ -125,6 +127,10 @@ class Session(QObject):
         self.task.cancel()
         if self.analysis:
             self.changed.emit()  # controls go back to the choices on show
+
+    def forget_refusal(self) -> None:
+        self.refusal = None
+        self.task.running_changed.emit()  # for what waits for a current report
 
     def clear_selection(self) -> None:
         self.select(Selection())

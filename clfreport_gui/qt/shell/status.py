@@ -68,15 +68,5 @@ class StatusBar(QStatusBar):
         self._bar.setValue(round(1000 * fraction))
 
     def _describe(self) -> None:
-        loaded, parts = self._session.shown.dataset.loaded, []
-        for table in loaded.tables:
-            reading = table.origin.reading
-            details = ", ".join(filter(None, [reading.sheet, (reading.encoding or "").upper()]))
-            parts.append(f"{table.name} ({details})" if details else table.name)
-        if len(loaded.tables) > 1:
-            parts.append(tr("joined on “{id}”", id=loaded.joined_on) if loaded.joined_on else tr("paired by position"))
-        if weight := loaded.roles.weight:
-            counted = tr("counts in “{column}”", column=weight.title)
-            parts.append(counted if loaded.roles.counted else tr("weighted by “{column}”", column=weight.title))
-        typed = typed_in(self._session.shown.request)
-        self._files.setText(self._session.shown.title if typed else "  ·  ".join(parts))
+        shown = self._session.shown
+        self._files.setText(shown.title if typed_in(shown.request) else shown.columns.summary)

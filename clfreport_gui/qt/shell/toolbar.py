@@ -3,15 +3,13 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from clfreport_gui.inputs.roles import Field, reference
 from clfreport_gui.messages import tr
 from clfreport_gui.qt.kit.widgets import Choice, button, holding, label, row
 from clfreport_gui.qt.shell.menus import Menus
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.views.options import OptionsPanel
+from clfreport_gui.qt.views.orientation import Orientation
 from clfreport_gui.typed_matrix import typed_in
-
-_MOST_OFFERED = 300
 
 
 class Toolbar(QWidget):
@@ -30,40 +28,35 @@ class Toolbar(QWidget):
         self._roles = holding(
             row(label(tr("True"), faint=True), self.truth, self.swap, self._role, self.predicted, self.model)
         )
+        self.orientation = Orientation(menus.swap.trigger)
         self.options = button(tr("Options"), self._show_options)
         self.panel: OptionsPanel | None = None
         start = button(tr("Open…"), menus.open.trigger), button(tr("Paste"), menus.paste.trigger), self.export
-        self._columns = button(tr("Columns…"), menus.columns.trigger)
+        self._columns = button(tr("Data…"), menus.columns.trigger)
         end = self._columns, button(tr("Labels…"), menus.labels.trigger), self.options
-        self.setLayout(row(*start, 12, self._roles, None, *end))
+        self.setLayout(row(*start, 12, self._roles, self.orientation, None, *end))
         session.changed.connect(self._refresh)
 
-    def _fields(self) -> tuple[Field, Field]:
-        analysis = self._session.shown
-        roles = analysis.dataset.loaded.roles
-        return roles.truth, roles.models[analysis.results.index(analysis.result)].field
-
-    def _references(self) -> list[str]:
-        return [reference(field, self._session.shown.dataset.loaded.tables) for field in self._fields()]
+    def _references(self) -> tuple[str, str]:
+        columns = self._session.shown.columns
+        return columns.truth, columns.predicted
 
     def _refresh(self) -> None:
         analysis = self._session.shown
-        loaded, several = analysis.dataset.loaded, len(analysis.results) > 1
-        fields = [*self._fields(), *(Field.of(column) for column in loaded.columns[:_MOST_OFFERED])]
-        order = {table: place for place, table in enumerate(loaded.tables)}
-        fields.sort(key=lambda field: (order[field.table], field.first.place))
-        items = {reference(field, loaded.tables): field.shown(loaded.tables) for field in fields}
+        columns, several = analysis.columns, len(analysis.results) > 1
         for choice, current in zip((self.truth, self.predicted), self._references(), strict=True):
-            choice.offer(items.items())
+            choice.offer(columns.every)
             choice.show_value(current)
         self.model.offer((result.name, result.name) for result in analysis.results)
         self.model.show_value(analysis.result.name)
         self.model.setVisible(several)
         self.predicted.setVisible(not several)
-        self.swap.setEnabled(loaded.roles.models[0].labels is not None)
+        self.swap.setEnabled(columns.can_swap)
         self._role.setText(tr("Model") if several else tr("Predicted"))
-        for part in (self._roles, self._columns):
-            part.setVisible(not typed_in(analysis.request))
+        is_typed = bool(typed_in(analysis.request))
+        self.orientation.show_across(None if is_typed else columns.truth_across)
+        self._roles.setVisible(not is_typed and columns.truth_across is None)
+        self._columns.setVisible(not is_typed)
 
     def _choose_truth(self, chosen: str) -> None:
         truth, predicted = self._references()

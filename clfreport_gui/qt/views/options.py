@@ -4,7 +4,6 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QGridLayout, QSpinBox, QWidget
 
 from clfreport_gui.core.metrics import METRICS, OPTIONAL, SUMMARIES
-from clfreport_gui.inputs.roles import Field, reference
 from clfreport_gui.messages import tr
 from clfreport_gui.qt.kit.widgets import Choice, label, tooltip
 from clfreport_gui.qt.shell.session import Session
@@ -52,19 +51,17 @@ class OptionsPanel(QFrame):
 
     def _refresh(self) -> None:
         request, analysis = self._session.request, self._session.shown
-        loaded, scoring = analysis.dataset.loaded, analysis.result.evaluation.scoring
+        columns, scoring = analysis.columns, analysis.result.evaluation.scoring
         with QSignalBlocker(self.digits):
             self.digits.setValue(request.view.digits)
         self.zero_division.show_value(request.report.zero_division)
         self.intervals.setChecked(request.report.intervals)
         for key, box in self.metrics.items():
             box.setChecked(key in request.report.metrics)
-            box.setEnabled(key in METRICS or not loaded.multilabel)
-        weight = loaded.roles.weight
-        fields = [*filter(None, [weight]), *(Field.of(column) for column in loaded.spare_columns if column.is_numeric)]
-        self.weight.offer([("", tr("None")), *((reference(f, loaded.tables), f.shown(loaded.tables)) for f in fields)])
-        self.weight.show_value(reference(weight, loaded.tables) if weight else "")
-        self._form.setRowVisible(self.weight, bool(fields))
+            box.setEnabled(key in METRICS or not analysis.predictions.multilabel)
+        self.weight.offer([("", tr("None")), *columns.weights])
+        self.weight.show_value(columns.weight)
+        self._form.setRowVisible(self.weight, bool(columns.weights) and columns.truth_across is None)
         self._form.setRowVisible(self.score_kind, bool(scoring or request.labelling.score_kind))
         self.score_kind.offer((key, tr(title)) for key, title in SCORE_KINDS.items())
         kind = request.labelling.score_kind or (scoring and scoring.scores.kind)

@@ -118,7 +118,7 @@ class RowsView(QWidget):
         if not self._fitted:
             self._fitted = True
             self.table.fit_columns()
-            lines = f"{len(self._session.shown.dataset.loaded.roles.truth.table)}00"
+            lines = f"{self._session.shown.columns.rows}00"
             self.table.setColumnWidth(
                 0, max(self.table.columnWidth(0), self.fontMetrics().horizontalAdvance(lines) + 8)
             )

@@ -1,0 +1,1 @@
+"""Candidate tables to one decision, weighed by one table of evidence."""

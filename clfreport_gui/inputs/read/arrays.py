@@ -1,0 +1,170 @@
+"""Arrow arrays as the three things a column is read as: coded labels, numbers or text.
+
+Arrow's own bridges to Python and numpy import pandas, which would double the time of a small report.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+
+from clfreport_gui.core.predictions import Array, code_type
+from clfreport_gui.inputs.read.cells import cell_text
+from clfreport_gui.progress import chunks
+
+TEXT_CODES = pa.dictionary(pa.int32(), pa.large_string())
+# What may stand between thousands, and a number written with it: by whether the decimal mark is a comma.
+_GROUP_MARKS = {False: ", '\xa0\u202f", True: ". '\xa0\u202f"}
+GROUPED = {comma: rf"^[+-]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+([.,]\d*)?$" for comma, marks in _GROUP_MARKS.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A column as its distinct values. Each part has its own codes, and their places in `values`."""
+
+    values: Sequence[str]
+    parts: Sequence[tuple[Array, Array]]
+
+    @classmethod
+    def of(cls, values: Sequence[str], codes: Array) -> Self:
+        return cls(values, [(codes, np.arange(len(values)))])
+
+    def __len__(self) -> int:
+        return sum(len(codes) for codes, _ in self.parts)
+
+    def recode(self, lookup: Array | None = None) -> Array:
+        """Each row's entry in `lookup`, which follows `values`; by default its place in them."""
+        if lookup is None:
+            lookup = np.arange(len(self.values), dtype=code_type(len(self.values)))
+        result, start = np.empty(len(self), lookup.dtype), 0
+        for codes, places in self.parts:
+            local, target = lookup[places], result[start : start + len(codes)]
+            for rows in chunks(len(codes), 1 << 15):
+                local.take(codes[rows], out=target[rows], mode="clip")
+            start += len(codes)
+        return result
+
+
+def from_numpy(values: Array) -> pa.Array:
+    """A one-dimensional array of integers or floats."""
+    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
+
+
+def from_texts(cells: Sequence[str]) -> pa.Array:
+    encoded = [cell.encode(errors="replace") for cell in cells]
+    offsets = np.zeros(len(cells) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, encoded), np.int64, len(cells)), out=offsets[1:])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.large_string(), len(cells), buffers)
+
+
+def from_values(values: Sequence[Any]) -> pa.Array:
+    """Python values of any mix of types, as from a workbook or JSON."""
+    kinds = set(map(type, values))
+    if kinds == {str}:
+        return from_texts(values)
+    if kinds in ({float}, {int}):
+        with suppress(OverflowError):
+            return from_numpy(np.fromiter(values, np.float64 if float in kinds else np.int64, len(values)))
+    return from_texts([cell_text(value) for value in values])
+
+
+def to_numpy(array: pa.Array, missing: float = 0) -> Array:
+    if array.null_count:
+        array = array.fill_null(from_numpy(np.array([missing])).cast(array.type)[0])
+    return np.from_dlpack(array)
+
+
+def to_texts(array: pa.Array) -> list[str]:
+    # In Python, a float32's 0.1 would read 0.10000000149, and dates end with the year 9999.
+    if pa.types.is_timestamp(array.type):
+        array = array.cast(pa.timestamp(array.type.unit))
+    if pa.types.is_float32(array.type) or (pa.types.is_temporal(array.type) and not pa.types.is_interval(array.type)):
+        array = array.cast(pa.string())
+    return [cell if type(cell) is str else cell_text(cell) for cell in array.to_pylist()]
+
+
+def as_text(array: pa.Array) -> pa.Array:
+    kind = array.type
+    if kind == pa.large_string() and not array.null_count:
+        return array
+    if pa.types.is_dictionary(kind):
+        return as_text(as_text(array.dictionary).take(array.indices))
+    if kind in (pa.string(), pa.large_string()) or pa.types.is_integer(kind):
+        return array.cast(pa.large_string()).fill_null(from_texts([""])[0])
+    return from_texts(to_texts(array))
+
+
+def as_codes(array: pa.Array) -> tuple[Array, pa.Array]:
+    """Each row's code, and the text of each code."""
+    if not pa.types.is_dictionary(array.type):
+        plain = not pa.types.is_nested(array.type) and not pa.types.is_null(array.type)
+        array = (array if plain else as_text(array)).dictionary_encode()
+    values, indices = as_text(array.dictionary), array.indices
+    if array.null_count:
+        values, indices = pa.concat_arrays([values, from_texts([""])]), indices.cast(pa.int32())
+    return to_numpy(indices, len(values) - 1).astype(code_type(len(values))), values
+
+
+def merged(known: pa.Array, values: pa.Array) -> tuple[pa.Array, Array]:
+    """The `known` texts followed by the new ones among `values`, and the place of each of `values`."""
+    both = [
+        pa.DictionaryArray.from_buffers(
+            TEXT_CODES, len(texts), [None, pa.py_buffer(np.arange(len(texts), dtype=np.int32))], texts
+        )
+        for texts in (known, values)
+    ]
+    unified = pa.chunked_array(both, TEXT_CODES).unify_dictionaries().chunk(1)
+    return unified.dictionary, to_numpy(unified.indices)
+
+
+def without_unused(array: pa.Array) -> pa.Array:
+    """A stored dictionary may list categories that no row has, which must not pass for labels."""
+    if not pa.types.is_dictionary(array.type):
+        return array
+    recoded = array.indices.dictionary_encode()
+    return pa.DictionaryArray.from_arrays(recoded.indices, array.dictionary.take(recoded.dictionary))
+
+
+def as_numbers(array: pa.Array, *, decimal_comma: bool) -> Array:
+    """NaN for whatever is not a number."""
+    if pa.types.is_dictionary(array.type):
+        array = array.dictionary_decode()
+    try:
+        return to_numpy(array.cast(pa.float64(), safe=False), np.nan)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return _typed_numbers(as_text(array), decimal_comma)
+
+
+def as_matrix(array: pa.Array, width: int) -> Array:
+    """Lists of `width` numbers, stored or printed. Any other row is NaN."""
+    import pyarrow.compute as pc
+
+    if not pa.types.is_nested(array.type):
+        bare = pc.replace_substring_regex(as_text(array), r"^[^[(]*\(?\[|\].*$|np\.\w+\(|[(),]", " ")
+        array = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(bare))
+    fits = to_numpy(pc.list_value_length(array)) == width
+    matrix = np.full((len(array), width), np.nan)
+    items = array.take(from_numpy(np.flatnonzero(fits))).flatten()
+    matrix[fits] = as_numbers(items, decimal_comma=False).reshape(-1, width)
+    return matrix
+
+
+def _typed_numbers(text: pa.Array, decimal_comma: bool) -> Array:
+    import pyarrow.compute as pc
+
+    text = pc.utf8_trim_whitespace(text)
+    percent = to_numpy(pc.ends_with(text, "%").cast(pa.int8()))
+    text = pc.utf8_trim(text, "*% ")
+    grouped = pc.match_substring_regex(text, GROUPED[decimal_comma])
+    ungrouped = pc.replace_substring_regex(text, f"[{_GROUP_MARKS[decimal_comma]}]", "")
+    text = pc.if_else(grouped, ungrouped, text)
+    text = pc.replace_substring(text, ",", ".") if decimal_comma else text
+    valid = pc.match_substring_regex(text, r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|inf)$")
+    numbers = np.full(len(text), np.nan)
+    numbers[to_numpy(valid.cast(pa.int8())) == 1] = to_numpy(text.filter(valid).cast(pa.float64()))
+    return np.where(percent, numbers / 100, numbers)

@@ -1,0 +1,327 @@
+"""What every reader produces: named columns that are read in blocks, and only when asked for."""
+
+import os
+import re
+import threading
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from clfreport_gui.core.predictions import Array, code_type
+from clfreport_gui.inputs.read import limits
+from clfreport_gui.inputs.read.arrays import (
+    GROUPED,
+    Coded,
+    as_codes,
+    as_matrix,
+    as_numbers,
+    as_text,
+    from_numpy,
+    from_texts,
+    merged,
+    to_texts,
+)
+from clfreport_gui.inputs.read.cells import is_list, list_items
+from clfreport_gui.messages import Notice, UserError, choose_columns, file_settings, listing, tr, trn
+from clfreport_gui.progress import advance
+from clfreport_gui.request import ReadOptions
+
+HEAD_ROWS = 48  # every sample starts with these
+SAMPLE_ROWS = 2000
+_SAMPLE_CELLS = 200_000
+_THREADS = min(os.cpu_count() or 1, 8)
+_T = TypeVar("_T")
+
+
+class Block(ABC):
+    """A run of rows."""
+
+    @abstractmethod
+    def read(self, columns: Sequence[int], coded: Collection[int] = ()) -> list[pa.Array]:
+        """An array for each column. Those in `coded` hold labels, and are best given as dictionaries."""
+
+    @abstractmethod
+    def lines(self) -> Array:
+        """The line, sheet row or record of the file that each row comes from."""
+
+
+@dataclass(eq=False)
+class Origin:
+    """How a table was read, for the user to see and overrule."""
+
+    name: str
+    format: str
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    sheets: tuple[str, ...] = ()
+    # Worded when asked for, because a table outlasts a change of language.
+    notices: list[Callable[[], list[Notice]]] = field(default_factory=list)
+    is_encoding_given: bool = False
+    fit: float = 1.0  # from 0 to 1: how well the cells suit this way of laying them out
+    problem: UserError | None = None  # why there is no report, if this is the way to read them
+    axes: tuple[str, str] = ("", "")  # of a matrix: the words that describe what is taken as truth, and the other
+    truth_across: bool = False  # of a matrix
+    grid: Sequence[Sequence[str]] = ()  # of a matrix: its top left corner, as the file has it
+    title: str = ""  # what stands above a matrix
+    is_last: bool = False  # of several matrices in a log
+    class_names: tuple[str, ...] = ()
+
+    def with_reading(self, **changes: Any) -> Self:
+        return replace(self, reading=replace(self.reading, **changes), notices=list(self.notices))
+
+
+class Table(ABC):
+    def __init__(
+        self,
+        origin: Origin,
+        header: Sequence[str] | None,
+        samples: Sequence[Sequence[str]],
+        vectors: Mapping[int, Any] | None = None,
+    ) -> None:
+        """`samples` has some rows' text for each column. `vectors` are columns that are rows x k arrays."""
+        limits.check_shape(origin.name, columns=len(samples))
+        if not samples or not samples[0]:
+            raise NoRows(origin.name)
+        self.origin = origin
+        self.header = header
+        self.names = _column_names(header or [""] * len(samples))
+        self.samples = samples
+        self.vectors = vectors or {}
+        self.facts: dict[str, Any] = {}  # kept here by `guess`, so that each column is looked at once
+        self._labels: dict[int, Coded] = {}
+        self._numbers: dict[tuple[int, ...], Array] = {}
+        self._texts: dict[int, pa.ChunkedArray] = {}
+        self._blocks: list[Block] = []
+        self._starts = np.zeros(1, np.int64)
+        self._lock = threading.Lock()
+
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+    @property
+    def line_range(self) -> range | None:
+        """The lines that rows, blank ones too, take up."""
+        return None
+
+    @abstractmethod
+    def blocks(self) -> Iterator[tuple[Block, float]]:
+        """Each block in turn, with the share of the table that ends with it."""
+
+    def notices(self) -> list[Notice]:
+        return [notice for worded in self.origin.notices for notice in worded()]
+
+    def __len__(self) -> int:
+        self._find_blocks()
+        return int(self._starts[-1])
+
+    def _find_blocks(self) -> None:
+        if not self._blocks:
+            self._scan([0], (), lambda arrays: None)
+
+    def load(
+        self,
+        labels: Collection[int] = (),
+        numbers: Collection[tuple[int, ...]] = (),
+        texts: Collection[int] = (),
+    ) -> None:
+        """Read, in one pass, those of these columns that have not been read yet."""
+        coders = {column: _Coder(self, column) for column in labels if column not in self._labels}
+        groups = [group for group in numbers if group not in self._numbers]
+        plain = [column for column in texts if column not in self._texts]
+        uncoded = {column for group in groups for column in group}.union(plain)
+        wanted = sorted(uncoded.union(coders))
+        if not wanted:
+            return
+        readers = {group: self._number_reader(group) for group in groups}
+
+        def convert(arrays: dict[int, pa.Array]) -> tuple[list[Any], ...]:
+            return (
+                [coder.add(arrays[column]) for column, coder in coders.items()],
+                [readers[group]([arrays[column] for column in group]) for group in groups],
+                [as_text(arrays[column]) for column in plain],
+            )
+
+        coded, numeric, text = zip(*self._scan(wanted, set(coders) - uncoded, convert), strict=True)
+        for place, (column, coder) in enumerate(coders.items()):
+            self._labels[column] = Coded(coder.values.to_pylist(), [block[place] for block in coded])
+        for place, group in enumerate(groups):
+            self._numbers[group] = np.concatenate([block[place] for block in numeric])
+        for place, column in enumerate(plain):
+            self._texts[column] = pa.chunked_array([block[place] for block in text])
+
+    def labels(self, column: int) -> Coded:
+        self.load(labels=[column])
+        return self._labels[column]
+
+    def numbers(self, columns: tuple[int, ...]) -> Array:
+        """Rows x columns, with NaN for whatever is not a number."""
+        self.load(numbers=[columns])
+        return self._numbers[columns]
+
+    def text(self, column: int) -> pa.ChunkedArray:
+        self.load(texts=[column])
+        return self._texts[column]
+
+    def take(self, rows: Array, columns: Sequence[int]) -> list[pa.Array]:
+        """The text of some rows, in the order given. Only their blocks are read."""
+        places, pieces = [], []
+        for block, chosen, local in self._by_block(rows):
+            places.append(chosen)
+            pieces.append([as_text(array.take(from_numpy(local))) for array in block.read(columns)])
+        order = from_numpy(np.argsort(np.concatenate(places)))
+        return [pa.concat_arrays(column).take(order) for column in zip(*pieces, strict=True)]
+
+    def lines(self, rows: Array) -> Array:
+        found = np.zeros(len(rows), np.int64)
+        for block, chosen, local in self._by_block(rows):
+            found[chosen] = block.lines()[local]
+        return found
+
+    def cell(self, row: int, column: int) -> str:
+        return to_texts(self.take(np.array([row]), [column])[0])[0]
+
+    def _by_block(self, rows: Array) -> Iterator[tuple[Block, Array, Array]]:
+        self._find_blocks()
+        owners = np.searchsorted(self._starts, rows, side="right") - 1
+        order = np.argsort(owners, kind="stable")
+        for chosen in np.split(order, np.flatnonzero(np.diff(owners[order])) + 1):
+            advance()
+            if len(chosen):
+                owner = owners[chosen[0]]
+                yield self._blocks[owner], chosen, rows[chosen] - self._starts[owner]
+
+    def _scan(
+        self, columns: list[int], coded: Collection[int], convert: Callable[[dict[int, pa.Array]], _T]
+    ) -> list[_T]:
+        def work(block: Block) -> tuple[int, _T]:
+            arrays = block.read(columns, coded)
+            return len(arrays[0]), convert(dict(zip(columns, arrays, strict=True)))
+
+        blocks, starts, results = [], [0], []
+        running: deque[Future[tuple[int, _T]]] = deque()
+
+        def collect(leave: int) -> None:
+            while len(running) > leave:
+                rows, result = running.popleft().result()
+                starts.append(starts[-1] + rows)
+                results.append(result)
+                limits.check_shape(self.name, rows=starts[-1])
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for block, done in self.blocks():
+                blocks.append(block)
+                running.append(pool.submit(work, block))
+                collect(leave=_THREADS + 3)  # a few in hand, so that no thread waits for the disk
+                advance(done)
+            collect(leave=0)
+        if not starts[-1]:
+            raise NoRows(self.name)
+        with self._lock:
+            self._starts, self._blocks = np.array(starts), blocks
+        return results
+
+    def _number_reader(self, columns: tuple[int, ...]) -> Callable[[list[pa.Array]], Array]:
+        first = next((cell.strip() for cell in self.samples[columns[0]] if cell.strip()), "")
+        if len(columns) == 1 and is_list(first):
+            return lambda arrays: as_matrix(arrays[0], len(list_items(first)))
+        decimal_comma = self._has_decimal_commas(columns)
+        return lambda arrays: _stacked(arrays, decimal_comma)
+
+    def _has_decimal_commas(self, columns: tuple[int, ...]) -> bool:
+        """Whether a comma in these numbers is the decimal point, and not between thousands."""
+        if self.origin.reading.delimiter == ";":
+            return True
+        cells = [cell.strip() for column in columns for cell in self.samples[column] if "," in cell]
+        return not all(re.match(GROUPED[False], cell) and re.search(r",\d{3}(\D|$)", cell) for cell in cells)
+
+
+def _stacked(arrays: list[pa.Array], decimal_comma: bool) -> Array:
+    if len(arrays) == 1:
+        return as_numbers(arrays[0], decimal_comma=decimal_comma)[:, None]
+    if len({array.type for array in arrays}) == 1:
+        return as_numbers(pa.concat_arrays(arrays), decimal_comma=decimal_comma).reshape(len(arrays), -1).T
+    return np.column_stack([as_numbers(array, decimal_comma=decimal_comma) for array in arrays])
+
+
+class _Coder:
+    """Gathers a column's distinct values from blocks that are parsed side by side."""
+
+    def __init__(self, table: Table, column: int) -> None:
+        self.values = from_texts([])
+        self._lock = threading.Lock()
+        self._table, self._column = table, column
+        # Sets of labels come in far more combinations than there are classes.
+        self._limited = not any(is_list(cell.strip()) for cell in table.samples[column][:20] if cell)
+
+    def add(self, array: pa.Array) -> tuple[Array, Array]:
+        codes, values = as_codes(array)
+        with self._lock:
+            self.values, places = merged(self.values, values)
+        if self._limited and len(self.values) > 10 * limits.MAX_CLASSES:
+            raise too_many_classes(self._table.name, self._table.names[self._column])
+        return codes, places.astype(code_type(len(self.values)))
+
+
+def _column_names(header: Sequence[str]) -> tuple[str, ...]:
+    """Unique names. A column that has none goes by its position."""
+    names: dict[str, None] = {}
+    given = set(map(str.strip, header))
+    for position, cell in enumerate(header, 1):
+        name = cell.strip().encode(errors="replace").decode() or (
+            f"({position})" if str(position) in given else str(position)
+        )
+        while name in names:
+            name = f"{name} ({position})"
+        names[name] = None
+    return tuple(names)
+
+
+class NoRows(UserError):
+    def __init__(self, name: str) -> None:
+        super().__init__(tr("{file} has no rows of data. Open a file with a row for each sample.", file=name))
+
+
+def too_many_classes(file: str, column: str) -> UserError:
+    return UserError(
+        tr(
+            "Column “{column}” of {file} has more than {limit} different values, too many for classes. "
+            "It looks like ids, free text or regression. Choose another column.",
+            column=column,
+            file=file,
+            limit=f"{limits.MAX_CLASSES:,}",
+        ),
+        choose_columns(),
+    )
+
+
+def left_out(name: str, lines: Sequence[int]) -> list[Notice]:
+    if not lines:
+        return []
+    text = trn(
+        "Line {lines} of {file} is a title or note, not a sample, and is left out.",
+        "{count} lines of {file} are titles or notes, not samples, and are left out (lines {lines}).",
+        len(lines),
+        file=name,
+        lines=listing(lines),
+    )
+    return [Notice("skipped-lines", text, (file_settings(),))]
+
+
+def sample_size(width: int) -> int:
+    return max(20, min(SAMPLE_ROWS, _SAMPLE_CELLS // max(width, 1)))
+
+
+def sample_rows(length: int, width: int) -> Array:
+    """Rows from all over a table, because files are often sorted by class. Uneven steps see through a cycle."""
+    count = sample_size(width)
+    if length <= 2 * count:
+        return np.arange(length)
+    spread = ((np.arange(count) + np.arange(count) * 0.618 % 1) * (length / count)).astype(np.int64)
+    head = min(HEAD_ROWS, count)
+    return np.concatenate([np.arange(head), spread[spread >= head]])

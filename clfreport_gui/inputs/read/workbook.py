@@ -1,0 +1,130 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
+from clfreport_gui.inputs.read import limits
+from clfreport_gui.inputs.read.cells import UNCOMPUTED
+from clfreport_gui.inputs.read.grid import Grid, MemoryGrid
+from clfreport_gui.inputs.read.store import Store, damaged
+from clfreport_gui.inputs.read.table import Origin
+from clfreport_gui.messages import UserError, tr
+from clfreport_gui.progress import advance
+
+_FREE_CELLS = 3_000_000  # a sheet may span so many, however few of them are filled
+_NO_RESULT = re.compile(rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>/]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
+
+
+@dataclass
+class _Survey:
+    """What calamine doesn't tell, or only by parsing a sheet twice."""
+
+    may_merge: bool
+    may_have_errors: bool = True
+    uncomputed: dict[int, list[tuple[int, int]]] = field(default_factory=dict)  # rows and columns, by sheet from 1
+
+
+def read_workbook(store: Store, origin: Origin) -> list[Grid]:
+    """The visible sheets or, if a sheet is asked for, all."""
+    data = store.whole()
+    try:
+        survey = _survey(store.name, data) if data.startswith(b"PK") else _Survey(may_merge=True)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        origin = replace(origin, sheets=tuple(sheet.name for sheet in sheets))
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        return [
+            MemoryGrid(
+                origin.with_reading(sheet=name),
+                _cells(book.get_sheet_by_name(name, load_merged_cells=survey.may_merge), number, survey),
+            )
+            for number, name in enumerate(origin.sheets, 1)
+            if name in visible or origin.reading.sheet or not visible
+        ]
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, EOFError, RuntimeError, zlib.error) as error:
+        raise UserError(
+            tr(
+                "{file} cannot be read as a workbook ({cause}). It may be damaged, protected by a password "
+                "or an archive; save the sheet again as .xlsx or CSV.",
+                file=store.name,
+                cause=error,
+            )
+        ) from error
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # how calamine reports some damage; it can't be imported
+            raise
+        raise damaged(store.name, error) from error
+
+
+def _survey(name: str, data: bytes) -> _Survey:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.check_size(name, sum(item.file_size for item in archive.infolist()), limits.MAX_DOCUMENT_BYTES)
+        is_xlsx = "xl/workbook.xml" in archive.namelist()
+        survey = _Survey(may_merge="xl/workbook.bin" in archive.namelist(), may_have_errors=not is_xlsx)
+        for path in archive.namelist():
+            if sheet := re.fullmatch(r"xl/worksheets/[^/\d]*(\d*)[^/]*\.xml", path):
+                text = archive.read(path)
+                _check_span(name, text)
+                survey.may_merge |= b"mergeCell" in text
+                survey.may_have_errors |= b't="e"' in text
+                found = _NO_RESULT.findall(text) if b"</f>" in text else []
+                survey.uncomputed[int(sheet[1] or 0)] = [(int(row) - 1, _place(letters) - 1) for letters, row in found]
+    return survey
+
+
+def _place(letters: bytes) -> int:
+    return reduce(lambda place, letter: 26 * place + letter - ord("A") + 1, letters, 0)
+
+
+def _check_span(name: str, text: bytes) -> None:
+    """calamine holds a sheet as a full rectangle, and aborts the program if that doesn't fit in memory."""
+    most = min(max(_FREE_CELLS, len(text)), limits.MAX_SHEET_CELLS)
+    stated = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', text[:4096])
+    if stated and _place(stated[1]) * int(stated[2]) <= most:
+        return
+    # Formatting alone can stretch the stated size, so the cells with values decide.
+    last = re.match(rb'<c r="([A-Z]+)(\d+)"', text[text.rfind(b'<c r="', 0, max(text.rfind(b"</c>"), 0)) :])
+    filled = re.findall(rb'<c r="([A-Z]{2,3})(\d+)"[^>/]*>', text)
+    if last:
+        widest = max([(last[1], last[2]), *filled], key=lambda cell: _place(cell[0]))
+        if _place(widest[0]) * int(last[2]) > most:
+            raise UserError(
+                tr(
+                    "A sheet of {file} spans {cells} cells, too many to open. Delete stray ones such as {cell}, "
+                    "or save the labels as CSV.",
+                    file=name,
+                    cells=f"{_place(widest[0]) * int(last[2]):,}",
+                    cell=b"".join(widest).decode(),
+                )
+            )
+
+
+def _cells(sheet: CalamineSheet, number: int, survey: _Survey) -> list[list[Any]]:
+    if sheet.start is None:
+        return []
+    rows: list[list[Any]] = []
+    for row in sheet.iter_rows(preserve_errors=True):
+        rows.append([c.value if isinstance(c, CellError) else c for c in row] if survey.may_have_errors else row)
+        if len(rows) % 10_000 == 0:
+            advance(len(rows) / (sheet.total_height + 1))
+    left = sheet.start[1]  # rows start at the sheet's first, but cells at the first filled column
+
+    def has(row: int, column: int) -> bool:
+        return row < len(rows) and 0 <= column - left < len(rows[row])
+
+    for place, column in survey.uncomputed.get(number, []):
+        if has(place, column) and rows[place][column - left] == "":
+            rows[place][column - left] = UNCOMPUTED
+    # A label that is merged down stands for each of its rows.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if survey.may_merge else []:
+        for place in range(top + 1, min(bottom + 1, len(rows))):
+            if has(place, column) and any(cell != "" for cell in rows[place]):
+                rows[place][column - left] = rows[top][column - left]
+    return rows

@@ -1,0 +1,39 @@
+"""What the files mean, as plain data. It is all that `build` is told."""
+
+from dataclasses import dataclass
+
+from clfreport_gui.request import ReadOptions
+
+
+@dataclass(frozen=True)
+class Place:
+    """One column of a file, or a column for each class."""
+
+    file: int
+    columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ModelSchema:
+    labels: Place | None
+    scores: Place | None
+
+
+@dataclass(frozen=True)
+class Join:
+    """How a file's rows find the truth's. Each key is a column of the truth's file and one of this."""
+
+    file: int
+    keys: tuple[tuple[str, str], ...]  # none pairs them by position
+
+
+@dataclass(frozen=True)
+class Schema:
+    readings: tuple[ReadOptions, ...]  # the sheet, dialect, header and shape of each file
+    truth: Place
+    models: tuple[ModelSchema, ...]
+    joins: tuple[Join, ...] = ()
+    other_truths: tuple[Place, ...] = ()  # in the other files, which have to agree with `truth`
+    weight: Place | None = None
+    counted: bool = False  # the weights are numbers of identical samples
+    label_separator: str | None = None

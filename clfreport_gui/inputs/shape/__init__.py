@@ -1,0 +1,1 @@
+"""Cells to the tables that they could be. Nothing here chooses among them."""
