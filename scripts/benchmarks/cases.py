@@ -40,6 +40,8 @@ def report(inputs: Inputs) -> Iterator[Row]:
     yield Row("10M rows, 1,000 integer classes", ours(path), SKLEARN, peer(peers.scikit_learn(), path))
     path = inputs.labels(MILLION, extra="note")
     yield Row("1M rows beside 500 MB of text", ours(path), "polars, counts only", peer(peers.POLARS, path))
+    path = inputs.reviews(2 * MILLION)
+    yield Row("2M rows of quoted text with line breaks", ours(path), "polars, counts only", peer(peers.POLARS, path))
 
 
 def formats(inputs: Inputs) -> Iterator[Row]:

@@ -56,6 +56,15 @@ class Inputs:
         batches = (batch(start, min(_BATCH, rows - start)) for start in range(0, rows, _BATCH))
         return self._write(f"labels-{rows}-{classes}-{text}{extra}.csv", batches)
 
+    def reviews(self, rows: int) -> Path:
+        """About 270 MB for two million rows, with commas, quotes and line breaks in the text."""
+        pieces, shares = [*WORDS, "so,", '"good"', "\n", "很好"], [*[0.087] * 10, 0.06, 0.01, 0.04, 0.02]
+        texts = pa.array([" ".join(self.random.choice(pieces, 20, p=shares)) for _ in range(5000)])
+        truth, predicted = (pa.array(WORDS).take(codes) for codes in self.codes(rows, 10))
+        text, path = texts.take(self.random.integers(0, len(texts), rows)), self.folder / "reviews.csv"
+        pa.table({"text": text, "y_true": truth, "y_pred": predicted}).to_pandas().to_csv(path)
+        return path
+
     def _scores(self, rows: int) -> Path:
         truth = self.random.integers(0, 2, rows)
         scores = 1 / (1 + np.exp(-self.random.normal(2 * truth - 1, 1.4)))

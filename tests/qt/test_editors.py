@@ -93,7 +93,7 @@ def test_the_sheet_picker(user, tmp_path):
     book = openpyxl.Workbook()
     for name in ("first", "second"):
         sheet = book.create_sheet(name)
-        for row in (["true", "pred"], [name, name]):
+        for row in (["true", "pred"], [name, name], ["other", name * (name == "first") or "other"]):
             sheet.append(row)
     book.save(tmp_path / "book.xlsx")
     user.open(tmp_path / "book.xlsx")

@@ -128,7 +128,7 @@ def _lists(field: Field, cells: Coded, separator: str | None) -> Sets:
         for text in map(tidy, cells.values[part]):
             if is_list(text) and re.search(r"\{\s*['\"][^{}]*['\"]\s*:", text):
                 raise _holds_objects(field, text)
-            if separator and not is_list(text):
+            if separator and not (is_list(text) or is_missing(text)):
                 lists.append([item.strip() for item in text.split(separator) if item.strip()])
             else:
                 lists.append([] if is_missing(text) else list_items(text))

@@ -26,6 +26,8 @@ def truth_word(words: Hints) -> float:
     if words.says("prediction", *SCORE_WORDS) or (words.says("output", "model") and not words.says("truth")):
         return 0.0
     strength = 1.0 if words.says("truth") else 0.5 if words.says("outcome") else 0.0
+    if words.subject and words.says("everyday") and not words.says("outcome"):
+        strength /= 2
     return strength / 2 if words.subject else strength
 
 
@@ -165,6 +167,8 @@ class Pairing:
         """As churn and predicted_churn, or a submission's column and the outcome that it is named after."""
         if self.is_apart and self.truth.first.header == self.output.first.header != "":
             return 1 - self.truth_is_other
+        if len(self.output.columns) > 1 and not self.truth.is_plain:
+            return float(any(names in self.output.namings for names in self.truth.namings))
         subject = self.truth.hints.subject if self.is_scores or not self.truth_is_other else frozenset()
         return float(bool(subject) and subject <= self.output.hints.subject and self.output.hints.says(*OUTPUT_WORDS))
 
@@ -223,6 +227,8 @@ class Pairing:
     @cached_property
     def shares_words(self) -> float:
         """Small numbers, and yes and no, are shared by chance. Other words are not."""
+        if not (self.is_scores or self.fits_classes):
+            return 0.0
         words = {key for key in self._class_keys if not key.lstrip("-").isdigit()} - {"yes", "no", "y", "n"}
         if len(self.output.columns) > 1:
             return named_share(self.output, self._class_keys) * bool(words)
@@ -293,7 +299,7 @@ class Pairing:
 
     @property
     def is_unique(self) -> float:
-        if self.truth in self.chosen or not self.truth.is_plain:
+        if self.truth in self.chosen or not self.truth.is_plain or len(self.truth.first.cells) < 3:
             return 0.0
         return max(0.0, 2 * self.truth.first.uniqueness - 1) * (1 - self.agreement)
 
@@ -323,7 +329,11 @@ class Pairing:
             )
         if self.output.first.header and len(self.output.first.cells) >= 30 and not (self.mark or self.is_beyond_chance):
             return 0.0  # a class and a feature
-        others = [c for c in rest if len(c.vocabulary) > 1 and not (c.uniqueness > 0.9 and c.kind != Kind.FRACTION)]
+        others = [
+            c
+            for c in rest
+            if (len(c.vocabulary) > 1 or c.hints.names_a_role) and not (c.uniqueness > 0.9 and c.kind != Kind.FRACTION)
+        ]
         others = [c for c in others if c.hints.says(*OUTPUT_WORDS) or not _is_other(c)]
         is_confidence = (c.kind == Kind.FRACTION and (not c.header or c.hints.says("confidence")) for c in others)
         return self.fits_classes * (not others if self.is_scores else all(is_confidence))

@@ -112,6 +112,11 @@ def _gives_the_same(first: Reading, second: Reading) -> bool:
     if first.models[0].labels is None or second.models[0].labels is None:
         return sides[0][1] == sides[1][1] and sides[0][0].first.keys == sides[1][0].first.keys
     labels = [truth.first.keys + output.first.keys for truth, output in sides]
+    if len(labels[0]) == len(labels[1]):  # but for rows that lack one
+        labels = [
+            [key for key, other in zip(own, others, strict=True) if key and other]
+            for own, others in (labels, labels[::-1])
+        ]
     is_whole = first.tables == second.tables or len(first.truth.first.keys) < 2000
     return is_whole and renames(*labels)
 

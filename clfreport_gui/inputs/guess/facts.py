@@ -142,7 +142,10 @@ class Column:
         """plot_id is one, and class_idx is not. With no header, it is a first column that nothing else resembles."""
         if self.is_index or self.header:
             is_role = self.hints.says("truth", "outcome", "prediction", "count", "tally", "sample weight", *SCORE_WORDS)
-            return self.is_index or (self.hints.says("id") and not is_role)
+            is_serial = (
+                len(self.cells) > 3 and self.kind == Kind.WHOLE and bool((np.diff(self.numbers[:40]) == 1).all())
+            )
+            return self.is_index or ((self.hints.says("id") or (is_serial and self.uniqueness == 1)) and not is_role)
         others = columns_of(self.table)[1:4]
         is_apart = self.place == 0 and bool(others) and all(overlap(self, other) < 0.7 for other in others)
         return is_apart and self.kind != Kind.FRACTION and self.uniqueness == 1 and len(self.cells) > 2

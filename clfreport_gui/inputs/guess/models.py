@@ -55,7 +55,7 @@ def outputs_for(truth: Field, table: Table, chosen: Chosen) -> list[tuple[Field,
         taken = {column for field in sets for column in field.columns}
         scores += [field for field in families.score_fields if taken.isdisjoint(field.columns)]
     for column in columns_of(table):
-        is_score = column.hints.says(*SCORE_WORDS) and column.is_numeric and not column.is_indicator
+        is_score = column.hints.says(*SCORE_WORDS) and column.is_numeric
         is_named_blank = column.kind == Kind.EMPTY and column.hints.says("prediction")
         if (column.kind in kinds or is_named_blank) and column not in members and not is_score:
             labels.append(Field.of(column))
@@ -120,7 +120,8 @@ def _is_by_product(each: Weighed, models: Sequence[Field]) -> bool:
     for model in (field.first for field in models):
         same = np.count_nonzero(column.codes == model.codes)
         is_namesake = column.hints.subject <= model.hints.subject or model.hints.subject <= column.hints.subject
-        if renames(column.keys, model.keys) and (not is_sure or (is_namesake and same < len(column.keys))):
+        is_variant = is_namesake and (same < len(column.keys) or same >= 100)  # small tables are alike by chance
+        if renames(column.keys, model.keys) and (not is_sure or is_variant):
             return not column.hints.says("model") or is_namesake
         is_numbered = all(word.isdigit() for word in column.hints.subject ^ model.hints.subject)
         if is_numbered and not same and len(column.keys) > _FEW_ROWS:

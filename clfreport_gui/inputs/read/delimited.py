@@ -3,7 +3,6 @@
 import codecs
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice, pairwise
 
 import numpy as np
@@ -37,6 +36,7 @@ class TextGrid(Grid):
         step = min(max(store.size // _WINDOWS, _WINDOW_BYTES), max(BLOCK_BYTES, 4096 * head.find(b"\n") // 8))
         survey = choose_quotes(store, start, step, delimiter, reading.quotes)
         self.dialect, self.cuts = with_bare_missing(survey.dialect, head), survey.cuts
+        self._tail_start = survey.tail
         quotes = self.dialect.quotes is not Quotes.PLAIN
         self.origin = replace(origin, reading=replace(reading, delimiter=delimiter, quotes=quotes))
         if survey.fault is not None:
@@ -78,14 +78,6 @@ class TextGrid(Grid):
             found = self._records(start, min(start + window * (1 + skip // quota), stop), _FAR)
             rows += list(islice(found, skip, skip + quota + 1))[:-1] if start >= cuts[taken] or skip else []
         return rows + list(self._records(self._tail_start, cuts[-1], 2 * _FAR))[-TAIL_ROWS:], False
-
-    @cached_property
-    def _tail_start(self) -> int:
-        """The start of a record some way before the end."""
-        start = max(self.cuts[-2], self.cuts[-1] - _WINDOW_BYTES)
-        if self.dialect.quotes is not Quotes.PLAIN and b'"' in self.store.read(self.cuts[-2], self.store.size):
-            return self.cuts[-2]
-        return start if start == self.cuts[-2] else self.store.after_lines(start, 1)
 
     def all_rows(self, most: int) -> list[Record] | None:
         if self._is_whole:

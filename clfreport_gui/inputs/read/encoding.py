@@ -12,7 +12,7 @@ from clfreport_gui.messages import UserError, file_settings, tr
 from clfreport_gui.progress import advance
 
 # Labels have too few distinct characters to tell more encodings apart. Any other can be chosen.
-_RECOGNISED = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_RECOGNISED = ["utf_16", "gb18030", "cp1252"]
 _STEP = 4 << 20
 
 
@@ -33,21 +33,23 @@ def as_utf8(store: Store, encoding: str | None) -> tuple[Store, str]:
 
 
 def _encoding_of(store: Store) -> str:
+    """Text is UTF-8 unless some of it is not. The library is given those lines, wherever they stand.
+
+    Given a whole file, it takes short UTF-8 labels such as "é" for GBK, and a late "ä" too.
+    """
+    if not (foreign := next(filter(None, store.scanned(_foreign_lines)), None)):
+        return "utf-8"
     import charset_normalizer
 
-    match = charset_normalizer.from_bytes(_foreign_lines(store), cp_isolation=_RECOGNISED, threshold=10).best()
+    match = charset_normalizer.from_bytes(foreign, cp_isolation=_RECOGNISED, threshold=10).best()
     if match is None:
         raise _not_text(store.name)
     return match.encoding
 
 
-def _foreign_lines(store: Store) -> bytes:
-    """The lines that keep the text from being UTF-8, wherever they stand. The others say nothing of its encoding."""
-    for piece in store.pieces():
-        if not is_utf8(piece):
-            lines = re.sub(rb"(?<![^\n])[\x01-\x09\x0b-\x7f]*+\n", b"", piece)
-            return lines[: len(lines) & ~1] if lines.endswith(b"\n") else lines  # UTF-16 comes in pairs
-    return b""
+def _foreign_lines(piece: bytes) -> bytes:
+    lines = b"" if is_utf8(piece) else re.sub(rb"(?<![^\n])[\x01-\x09\x0b-\x7f]*+\n", b"", piece)
+    return lines[: len(lines) & ~1] if lines.endswith(b"\n") else lines  # UTF-16 comes in pairs
 
 
 def is_utf8(data: bytes) -> bool:

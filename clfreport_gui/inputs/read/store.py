@@ -6,21 +6,22 @@ import threading
 import weakref
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 import numpy as np
 
 from clfreport_gui.inputs.read import limits
 from clfreport_gui.messages import UserError, tr
-from clfreport_gui.progress import advance
+from clfreport_gui.progress import advance, side_by_side
 from clfreport_gui.request import Source
 
 # Smaller files are held in memory, so their rows stay on show whatever happens to the file.
 _MOST_HELD = 32 << 20
 _STEP = 4 << 20
+_T = TypeVar("_T")
 
 
 class Store:
@@ -54,17 +55,24 @@ class Store:
             file.seek(offset)
             return file.read(length)
 
-    def pieces(self, offset: int = 0, least: int = 1 << 19) -> Iterator[bytes]:
-        """The rest of the text, in runs of whole lines."""
+    def _spans(self, offset: int, least: int) -> Iterator[tuple[int, int]]:
         while offset < self.size:
             advance()
             with self.open() as file:
                 file.seek(offset + least)
-                length = least + len(file.readline(limits.MAX_DOCUMENT_BYTES))
-                file.seek(offset)
-                piece = file.read(length)
+                length = min(least + len(file.readline(limits.MAX_DOCUMENT_BYTES)), self.size - offset)
+            yield offset, length
             offset += length
-            yield piece
+
+    def pieces(self, offset: int = 0, least: int = _STEP) -> Iterator[bytes]:
+        """The rest of the text, in runs of whole lines."""
+        return (self.read(*span) for span in self._spans(offset, least))
+
+    def scanned(self, work: Callable[[bytes], _T], offset: int = 0) -> Iterator[_T]:
+        """What `work` makes of each of those runs, several at a time."""
+        if self.size <= _STEP:
+            return map(work, self.pieces(offset))
+        return side_by_side(lambda span: work(self.read(*span)), self._spans(offset, _STEP))
 
     def after_lines(self, offset: int, lines: int) -> int:
         with self.open() as file:

@@ -1,12 +1,9 @@
 """What every reader produces: named columns that are read in blocks, and only when asked for."""
 
-import os
 import re
 import threading
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
@@ -29,13 +26,12 @@ from clfreport_gui.inputs.read.arrays import (
 )
 from clfreport_gui.inputs.read.cells import is_list, list_items
 from clfreport_gui.messages import Notice, UserError, choose_columns, file_settings, listing, tr, trn
-from clfreport_gui.progress import advance
+from clfreport_gui.progress import advance, side_by_side
 from clfreport_gui.request import ReadOptions
 
 HEAD_ROWS = 48  # every sample starts with these
 SAMPLE_ROWS = 2000
 _SAMPLE_CELLS = 200_000
-_THREADS = min(os.cpu_count() or 1, 8)
 _T = TypeVar("_T")
 
 
@@ -199,27 +195,17 @@ class Table(ABC):
     def _scan(
         self, columns: list[int], coded: Collection[int], convert: Callable[[dict[int, pa.Array]], _T]
     ) -> list[_T]:
-        def work(block: Block) -> tuple[int, _T]:
-            arrays = block.read(columns, coded)
-            return len(arrays[0]), convert(dict(zip(columns, arrays, strict=True)))
+        def work(part: tuple[Block, float]) -> tuple[Block, float, int, _T]:
+            arrays = part[0].read(columns, coded)
+            return *part, len(arrays[0]), convert(dict(zip(columns, arrays, strict=True)))
 
         blocks, starts, results = [], [0], []
-        running: deque[Future[tuple[int, _T]]] = deque()
-
-        def collect(leave: int) -> None:
-            while len(running) > leave:
-                rows, result = running.popleft().result()
-                starts.append(starts[-1] + rows)
-                results.append(result)
-                limits.check_shape(self.name, rows=starts[-1])
-
-        with ThreadPoolExecutor(_THREADS) as pool:
-            for block, done in self.blocks():
-                blocks.append(block)
-                running.append(pool.submit(work, block))
-                collect(leave=_THREADS + 3)  # a few in hand, so that no thread waits for the disk
-                advance(done)
-            collect(leave=0)
+        for block, done, rows, result in side_by_side(work, self.blocks()):
+            blocks.append(block)
+            starts.append(starts[-1] + rows)
+            results.append(result)
+            limits.check_shape(self.name, rows=starts[-1])
+            advance(done)
         if not starts[-1]:
             raise NoRows(self.name)
         with self._lock:

@@ -168,7 +168,8 @@ def _labelled(file: str, rows: Numbered, top: int) -> Matrix | None:
             if len(row) != width or row == header or not any(map(is_number, row[side + 1 :])):
                 break
             if row[side] in body:  # classes recur down a table of samples, but a gap may start another matrix
-                body = body if line > max(own for own, _ in body.values()) + 1 else {}
+                is_apart = line > max(own for own, _ in body.values()) + 1 or margins.is_margin_name(row[side])
+                body = body if is_apart else {}
                 break
             body |= {row[side]: (line, row)} if row[side] else {}
         if len(body) < 2 * width + 8 and (found := _between(file, header, list(body.values()), side)):
@@ -204,7 +205,7 @@ def _between(file: str, header: Row, body: Numbered, side: int) -> Matrix | None
         problem = UserError(tr("The matrix in {file} was printed in pieces, or cut short. Save it as CSV.", file=file))
     elif labels is None or (amounts < 0).any() or 4 * len(strays) > amounts.size:
         return None
-    elif margins.has_stale_totals(down[height - 1], across[width - 1], amounts):
+    elif not strays and margins.has_stale_totals(down[height - 1], across[width - 1], amounts):
         text = tr(
             "The totals on line {line} of {file} are not the sums of the matrix. Correct them, or remove them.",
             line=body[height - 1][0],
