@@ -190,8 +190,8 @@ class _Assembly:
             if Gap.MISSING in labels:
                 blank = rows_where([label is Gap.MISSING for label in labels])
                 unpredicted = blank if unpredicted is None else blank | unpredicted
-        elif model.labels is None and (blank := self._unscored(field)) is not None:
-            unpredicted = self.loaded.aligned(field.table, blank, True)
+        elif model.labels is None and (unscored := self._unscored(field)) is not None:
+            unpredicted = self.loaded.aligned(field.table, unscored, True)
         if unpredicted is None or not among_kept(unpredicted).any():
             return keep
         several = len(self.roles.models) > 1

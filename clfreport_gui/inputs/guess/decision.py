@@ -20,7 +20,7 @@ class Decision:
     best: Reading | None
     rivals: Sequence[Reading]  # those that would give other numbers, best first
     margin: float  # over the first of them
-    swapped: bool  # the same columns the other way round come close, so the first is taken as the truth
+    swapped: bool  # the same columns the other way round come close
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +42,13 @@ def decide(files: Sequence[Sequence[Table]], choices: RoleChoices) -> Decision:
         if not is_useless and not any(_gives_the_same(own, other) or _is_swap(own, other) for other in distinct):
             distinct.append(own)
     margin = min((_lead(best, own) for own in distinct[1:]), default=inf)
-    sides = [best, *(own for own in others if _is_swap(own, best) and best.rank - own.rank < MARGIN)]
+    swaps = [own for own in others if _is_swap(own, best) and best.rank - own.rank <= MARGIN]
+    sides = [best, *(own for own in swaps if best.rank - own.rank < MARGIN)]
     first = min(
         [own for own in sides if own.is_likely] or [best],
         key=lambda own: (own.tables.index(own.truth.table), own.truth.table.origin.truth_across, own.truth.places),
     )
-    return Decision(first, distinct[1:], margin, len(sides) > 1)
+    return Decision(first, distinct[1:], margin, bool(swaps))
 
 
 def settle(files: Sequence[Sequence[Table]], options: Sequence[ReadOptions], choices: RoleChoices) -> Settled:
@@ -85,11 +86,7 @@ def _lead(best: Reading, rival: Reading) -> float:
     if len(sheets) > 1 and rival.is_likely and best.truth.title == rival.truth.title:
         return best.preference - rival.preference
     tasks = [own.pairing for own in (best, rival) if own.pairing and own.is_likely]
-    if (
-        len(tasks) == 2
-        and all(own.same_subject and own.truth_word for own in tasks)
-        and tasks[0].output != tasks[1].output
-    ):
+    if len(tasks) == 2 and all(own.same_subject for own in tasks) and tasks[0].output != tasks[1].output:
         return 0.0
     return best.rank - rival.rank if rival.is_likely else best.score - rival.score
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from clfreport_gui.inputs.guess.claims import Counting, Crosstab, Layout, Lengths, Pairing, Sheet, Splitting
+from clfreport_gui.inputs.guess.claims import Counting, Crosstab, Layout, Lengths, Sheet, Splitting
 from clfreport_gui.inputs.guess.keys import Joining
+from clfreport_gui.inputs.guess.pairing import Pairing
 from clfreport_gui.messages import mark
 
 LIKELY = 7.0  # a reading with less is not reported

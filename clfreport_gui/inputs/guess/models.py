@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from clfreport_gui.inputs.guess.choices import Chosen
-from clfreport_gui.inputs.guess.claims import Pairing
 from clfreport_gui.inputs.guess.evidence import ENOUGH, MARGIN, NEARLY, Verdict, weigh
 from clfreport_gui.inputs.guess.facts import Kind, columns_of, renames
 from clfreport_gui.inputs.guess.families import families_of
 from clfreport_gui.inputs.guess.fields import Field
+from clfreport_gui.inputs.guess.pairing import Pairing
 from clfreport_gui.inputs.lexicon import SCORE_WORDS
 from clfreport_gui.inputs.read.table import Table
 

@@ -6,11 +6,11 @@ from dataclasses import fields, replace
 import numpy as np
 
 from clfreport_gui.core.formatting import percent_text
-from clfreport_gui.inputs.guess.claims import truth_word
 from clfreport_gui.inputs.guess.evidence import ENOUGH
 from clfreport_gui.inputs.guess.facts import Kind, columns_of
 from clfreport_gui.inputs.guess.families import OUTPUT_WORDS
 from clfreport_gui.inputs.guess.fields import Field, reference
+from clfreport_gui.inputs.guess.pairing import truth_word
 from clfreport_gui.inputs.guess.readings import Reading, plausible
 from clfreport_gui.inputs.lexicon import hints
 from clfreport_gui.inputs.read.table import Table

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from clfreport_gui.inputs.guess.choices import Chosen
-from clfreport_gui.inputs.guess.claims import Crosstab, Layout, Lengths, Pairing, Sheet, truth_word
+from clfreport_gui.inputs.guess.claims import Crosstab, Layout, Lengths, Sheet
 from clfreport_gui.inputs.guess.evidence import LIKELY, MARGIN, Verdict, weigh
 from clfreport_gui.inputs.guess.facts import Kind, columns_of, overlap
 from clfreport_gui.inputs.guess.families import OUTPUT_WORDS, families_of
 from clfreport_gui.inputs.guess.fields import Field
 from clfreport_gui.inputs.guess.models import ModelFields, Weighed, gather, outputs_for
+from clfreport_gui.inputs.guess.pairing import Pairing, truth_word
 from clfreport_gui.inputs.read.table import Table
 from clfreport_gui.messages import UserError
 from clfreport_gui.progress import advance
@@ -140,7 +141,8 @@ def _tried(truths: Sequence[Field], table: Table, chosen: Chosen) -> list[tuple[
         for n, truth in enumerate(truths)
     }
     for pairing in (pairing for own in first.values() for pairing in own):
-        if pairing.agreement > agreements.get(pairing.output, 0) and not (pairing.truth_is_other or pairing.is_derived):
+        is_best = pairing.agreement > agreements.get(pairing.output, 0) and pairing.truth.first.kind != Kind.FRACTION
+        if is_best and not (pairing.truth_is_other or pairing.is_derived):
             agreements[pairing.output] = pairing.agreement
     for truth, own in first.items():
         agreeing = (
@@ -161,7 +163,8 @@ def _together(table: Table, home: int, files: Sequence[dict[Table, float]], choi
     tables = [next(iter(own)) for own in others]
     chosen = Chosen(choices, [table, *tables])
     readings = []
-    for truth in _truths(table, tables, chosen)[:: 1 if table.header else -1][: 2 * _MOST_NAMED]:
+    truths = _truths(table, tables, chosen)[:: 1 if table.header else -1]  # without a header, the label comes last
+    for truth in sorted(truths, key=lambda truth: len(truth.columns) == 1 or len(table) == 1)[: 2 * _MOST_NAMED]:
         parts = []
         for place, own in enumerate(others):
             tries = []
