@@ -36,7 +36,7 @@ CELLS = {("a", "a"): 2, ("a", "b"): 1, ("b", "b"): 1}
         'text,true,pred\n"one, two, three\nfour",a,a\n"say ""hi""\n\nbye",a,a\nx,a,b\ny,b,b\n',
         "text,true,pred\nx,a,a\ny,a,a\nz,a,b\nOverall good,b,b\n",
         "from sklearn import metrics\ny_true = ['a'] * 3 + ['b']  # [x]\ny_pred = [\n 'a', 'a',\n 'b', 'b']\nprint(1)",
-        "Epoch 1\nTrue: a, Predicted: a\nTrue: a, Predicted: a\nloss 0.3, acc 0.9\nTrue: a, Predicted: b\nTrue: b, Predicted: b",
+        "Epoch 1\n" + "True: a, Predicted: a\n" * 2 + "loss 0.3, acc 0.9\nTrue: a, Predicted: b\nTrue: b, Predicted: b",
         "true,a,a,a,b\npred,a,a,b,b\n",
         "y_true = ['a', 'a', 'a', 'b']\ny_pred = np.array(['a', 'a',\n   'b', 'b'], dtype='<U1')\n",
         "['a' 'a' 'a' 'b']\n['a' 'a' 'b' 'b']\n",
@@ -171,7 +171,8 @@ def test_ids_that_start_with_a_hash_are_not_comments(write, report):
 
 
 def test_python_source_is_never_run_and_names_its_classes(write, report, tmp_path):
-    source = f"open({str(tmp_path / 'ran')!r}, 'w')\ny_true = [0, 1, 1]\ny_pred = np.array([0, 0, 1])\ntarget_names = ['a', 'b']"
+    source = f"open({str(tmp_path / 'ran')!r}, 'w')\n"
+    source += "y_true = [0, 1, 1]\ny_pred = np.array([0, 0, 1])\ntarget_names = ['a', 'b']"
     assert [(entry["label"], entry["name"]) for entry in report(write(source)).classes] == [("0", "a"), ("1", "b")]
     assert not (tmp_path / "ran").exists()
 

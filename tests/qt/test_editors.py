@@ -98,11 +98,11 @@ def test_the_sheet_picker(user, tmp_path):
     book.save(tmp_path / "book.xlsx")
     user.open(tmp_path / "book.xlsx")
     user.click(user.window.question.answers[0])
-    assert "first" in user.report
-    user.keys("Ctrl+K")
-    user.choose(user.dialog().sheet, "second")
-    user.press("OK", user.dialog())
     assert "second" in user.report
+    user.keys("Ctrl+K")
+    user.choose(user.dialog().sheet, "first")
+    user.press("OK", user.dialog())
+    assert "first" in user.report
 
 
 def test_labels_are_merged_left_out_reordered_and_named_from_a_file(user, write):

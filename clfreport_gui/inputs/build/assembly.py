@@ -20,8 +20,6 @@ from clfreport_gui.core.predictions import (
 )
 from clfreport_gui.inputs.build import scores as score_rules
 from clfreport_gui.inputs.build.joins import ABSENT
-from clfreport_gui.inputs.read.cells import tidy
-from clfreport_gui.inputs.read.arrays import Coded
 from clfreport_gui.inputs.build.label_checks import check_are_classes, check_in_common, nothing_to_score
 from clfreport_gui.inputs.build.labels import (
     Gap,
@@ -32,11 +30,13 @@ from clfreport_gui.inputs.build.labels import (
     shift_notices,
 )
 from clfreport_gui.inputs.build.loaded import Loaded
-from clfreport_gui.inputs.guess.fields import Field
-from clfreport_gui.inputs.guess.models import ModelFields
 from clfreport_gui.inputs.build.row_notices import RowNotices
 from clfreport_gui.inputs.build.stray_rows import stray_cells
 from clfreport_gui.inputs.build.weights import check_weights
+from clfreport_gui.inputs.guess.fields import Field
+from clfreport_gui.inputs.guess.models import ModelFields
+from clfreport_gui.inputs.read.arrays import Coded
+from clfreport_gui.inputs.read.cells import tidy
 from clfreport_gui.messages import Notice, UserError, choose_columns, tr
 from clfreport_gui.request import LabelOptions
 
@@ -165,11 +165,17 @@ class _Assembly:
 
     def _note_spellings(self, field: Field, keep: Array | None) -> None:
         cells = self.loaded.labels[field]
-        if isinstance(cells, Coded) and any(stray := [tidy(value) in self.matching.respelled for value in cells.values]):
+        if isinstance(cells, Coded) and any(
+            stray := [tidy(value) in self.matching.respelled for value in cells.values]
+        ):
             rows, first = self.loaded.aligned(field.table, cells.recode(np.array(stray)), False), stray.index(True)
-            self.row_notices.respelled(field, rows if keep is None else rows & keep, cells.values[first], self.labels_of[field][first])
+            self.row_notices.respelled(
+                field, rows if keep is None else rows & keep, cells.values[first], self.labels_of[field][first]
+            )
 
-    def _account_for_gaps(self, model: ModelFields, name: str, codes: Labels | None, keep: Array | None) -> Array | None:
+    def _account_for_gaps(
+        self, model: ModelFields, name: str, codes: Labels | None, keep: Array | None
+    ) -> Array | None:
         """Notes the rows whose prediction is missing or respelled, and returns the rows still to keep."""
 
         def among_kept(mask: Array) -> Array:

@@ -4,11 +4,11 @@ import numpy as np
 
 from clfreport_gui.core.groups import Grouping
 from clfreport_gui.core.predictions import Predictions, code_type
-from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.build.assembly import Dataset
-from clfreport_gui.inputs.read.cells import tidy
 from clfreport_gui.inputs.build.labels import find_label, ordered
 from clfreport_gui.inputs.guess.fields import require
+from clfreport_gui.inputs.read import limits
+from clfreport_gui.inputs.read.cells import tidy
 from clfreport_gui.messages import Remedy, UserError, quoted, tr
 
 BLANK = "(blank)"

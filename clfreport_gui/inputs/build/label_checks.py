@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from clfreport_gui.inputs.read import limits
 import numpy as np
-from clfreport_gui.inputs.read.cells import UNCOMPUTED, loose_key, to_number
-from clfreport_gui.inputs.read.arrays import Coded
-from clfreport_gui.inputs.guess.facts import Kind
-from clfreport_gui.inputs.guess.questions import regression
+
 from clfreport_gui.inputs.build.labels import Matching, ordered, shift_notices
 from clfreport_gui.inputs.build.loaded import Loaded
+from clfreport_gui.inputs.guess.facts import Kind
 from clfreport_gui.inputs.guess.fields import Field
+from clfreport_gui.inputs.guess.questions import regression
+from clfreport_gui.inputs.read import limits
+from clfreport_gui.inputs.read.arrays import Coded
+from clfreport_gui.inputs.read.cells import UNCOMPUTED, loose_key, to_number
 from clfreport_gui.inputs.read.table import too_many_classes
 from clfreport_gui.messages import Question, Remedy, UserError, choose_columns, quoted, tr
 

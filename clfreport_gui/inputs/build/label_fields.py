@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from clfreport_gui.core.predictions import one_per_row, sparse_rows
-from clfreport_gui.inputs.read.cells import is_list, is_missing, list_items, loose_key, tidy
-from clfreport_gui.inputs.read.arrays import Coded
 from clfreport_gui.inputs.guess.facts import Kind
 from clfreport_gui.inputs.guess.fields import Field
+from clfreport_gui.inputs.read.arrays import Coded
+from clfreport_gui.inputs.read.cells import is_list, is_missing, list_items, loose_key, tidy
 from clfreport_gui.messages import UserError, choose_columns, shorten, tr
 from clfreport_gui.progress import chunks
 
@@ -65,7 +65,13 @@ def first_of_ranked(field: Field) -> Coded | None:
     lists = [[] if is_missing(text) else list_items(text) for text in map(tidy, cells.values)]
     widths = {len(items) for items in lists if items}
     items = {loose_key(item) for items in lists[:200] for item in items}
-    if len(widths) != 1 or widths == {1} or len(cells.values) < 2 or items <= {"0", "1", "-1"} or "{" in cells.values[0]:
+    if (
+        len(widths) != 1
+        or widths == {1}
+        or len(cells.values) < 2
+        or items <= {"0", "1", "-1"}
+        or "{" in cells.values[0]
+    ):
         return None
     firsts = [next(iter(items), "") for items in lists]
     places = {label: place for place, label in enumerate(dict.fromkeys(firsts))}
@@ -81,7 +87,9 @@ def _indicator_columns(field: Field) -> Sets:
     import scipy.sparse
 
     rows = []
-    meanings = _meanings({loose_key(tidy(value)) for place in field.places for value in field.table.labels(place).values})
+    meanings = _meanings(
+        {loose_key(tidy(value)) for place in field.places for value in field.table.labels(place).values}
+    )
     for column in field.columns:
         cells = field.table.labels(column.place)
         meaning = [meanings.get(loose_key(tidy(value)), -1) for value in cells.values]

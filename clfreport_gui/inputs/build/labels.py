@@ -74,7 +74,9 @@ def match_labels(
     if not options.exact_labels:
         _unify_numbers(matching)
         _unify_spellings(matching)
-        _drop_missing_words(matching, keep=[tidy(old) for old, _ in (*options.mapping, *options.map_true, *options.map_pred)])
+        _drop_missing_words(
+            matching, keep=[tidy(old) for old, _ in (*options.mapping, *options.map_true, *options.map_pred)]
+        )
         _unify_booleans(matching)
     if options.shift:
         whole = [label for label in matching.predicted_labels if _is_whole(label)]
@@ -114,7 +116,9 @@ def _unify_spellings(matching: Matching) -> None:
     for label in true_labels:
         by_case[label.casefold()].append(label)
     # Where case tells two classes apart, it does so for all.
-    keeps_case = any(len(own) > 1 and (len(own[0]) == 1 or len(predicted.intersection(own)) > 1) for own in by_case.values())
+    keeps_case = any(
+        len(own) > 1 and (len(own[0]) == 1 or len(predicted.intersection(own)) > 1) for own in by_case.values()
+    )
     alike: dict[str, list[str]] = defaultdict(list)
     for label in sorted(true_labels):
         alike[label if numeral(label) else undressed(label, keeps_case)].append(label)
@@ -139,7 +143,10 @@ def _drop_missing_words(matching: Matching, keep: Iterable[str]) -> None:
     words = {label for label in true_labels | matching.predicted_labels if is_missing(label)} - set(keep)
     rest = true_labels - words
     among_numbers = bool(rest) and all(numeral(label) or label.casefold() in _BOOLEANS for label in rest)
-    gaps: dict[str, Label] = dict.fromkeys((word for word in words if among_numbers or word not in true_labels or word.lower() in SHEET_ERRORS), Gap.MISSING)
+    gaps: dict[str, Label] = dict.fromkeys(
+        (word for word in words if among_numbers or word not in true_labels or word.lower() in SHEET_ERRORS),
+        Gap.MISSING,
+    )
     matching.replace(gaps, gaps)
 
 
@@ -173,7 +180,9 @@ def _apply_choices(matching: Matching, options: LabelOptions) -> None:
         news = {old: tidy(new) if tidy(new) in known else numeral(tidy(new)) or tidy(new) for old, new in mapping}
         return {label: news[old] or Gap.MISSING for old, label in found.items() if label is not None}
 
-    matching.replace(changes(options.map_true, matching.true_labels), changes(options.map_pred, matching.predicted_labels))
+    matching.replace(
+        changes(options.map_true, matching.true_labels), changes(options.map_pred, matching.predicted_labels)
+    )
     matching.spellings = ordered(matching.true_labels | matching.predicted_labels)
     both = changes(options.mapping, set(matching.spellings))
     matching.replace(both, both)
@@ -218,7 +227,9 @@ def look_alike_notices(matching: Matching, options: LabelOptions) -> list[Notice
         "These labels look alike, but are counted as different classes: {groups}.",
         groups=listing(" / ".join(f"“{label}”" for label in group) for group in alike),
     )
-    merge = Remedy(tr("Merge them"), {"mapping": (*((old, dict(merges).get(new, new)) for old, new in options.mapping), *merges)})
+    merge = Remedy(
+        tr("Merge them"), {"mapping": (*((old, dict(merges).get(new, new)) for old, new in options.mapping), *merges)}
+    )
     return [Notice("look-alike-labels", text, (merge, edit_labels()))]
 
 
@@ -239,5 +250,3 @@ def shift_notices(matching: Matching) -> list[Notice]:
         to=max(predicted),
     )
     return [Notice("shifted-labels", text, (Remedy(tr("Shift the predictions"), {"shift": shift}),))]
-
-

@@ -6,8 +6,8 @@ from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.build.labels import Gap, Label
 from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.guess.fields import Field
-from clfreport_gui.inputs.read.table import Table
 from clfreport_gui.inputs.read.cells import tidy
+from clfreport_gui.inputs.read.table import Table
 from clfreport_gui.messages import Notice, Remedy, UserError, edit_labels, listing, shorten, tr, trn
 
 _KINDS = {

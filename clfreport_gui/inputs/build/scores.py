@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from clfreport_gui.core.predictions import Array, Scores
-from clfreport_gui.inputs.read.cells import is_missing, loose_key, numeral, tidy
-from clfreport_gui.inputs.shape.namings import class_key
-from clfreport_gui.inputs.guess.questions import too_few_scores
-from clfreport_gui.inputs.lexicon import SCORE_WORDS, hints, stem
 from clfreport_gui.inputs.build.labels import PADDING, find_label, ordered
 from clfreport_gui.inputs.guess.fields import Field
-from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, edit_labels, listing, quoted, tr, trn
+from clfreport_gui.inputs.guess.questions import too_few_scores
+from clfreport_gui.inputs.lexicon import SCORE_WORDS, hints, stem
+from clfreport_gui.inputs.read.cells import is_missing, loose_key, numeral, tidy
+from clfreport_gui.inputs.shape.namings import class_key
+from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, edit_labels, quoted, tr
 from clfreport_gui.request import LabelOptions
 
 _ROUNDING = 0.035
@@ -148,7 +148,9 @@ def single_scores(
     if kind in ("probability", "confidence"):
         low, high = values.min(), values.max()
         if not _in_unit_range(low, high):
-            raise UserError(tr("Column “{column}” has values outside 0 to 1, so it is no probability.", column=field.title))
+            raise UserError(
+                tr("Column “{column}” has values outside 0 to 1, so it is no probability.", column=field.title)
+            )
         values = values.clip(0, 1) if low < 0 or high > 1 else values
     says_so = field.hints.says("confidence") and kind == "probability" and not options.score_kind
     if predicted is None and (kind == "confidence" or (says_so and values.min() >= 0.5)):
@@ -194,7 +196,11 @@ def _class_in_header(field: Field, classes: Sequence[str]) -> int | None:
     words = field.hints
     names = {class_key(field.first.header), *(loose_key(word) for word in words.words if word in ("true", "false"))}
     if not words.says("model"):
-        names.add(class_key("".join(word for word in words.words if not hints(word).says("prediction", "outcome", *SCORE_WORDS))))
+        names.add(
+            class_key(
+                "".join(word for word in words.words if not hints(word).says("prediction", "outcome", *SCORE_WORDS))
+            )
+        )
     found = [code for code, label in enumerate(classes) if class_key(label) in names]
     found = found or [code for code, label in enumerate(classes) if stem(class_key(label)) in map(stem, names)]
     return found[0] if len(found) == 1 else None

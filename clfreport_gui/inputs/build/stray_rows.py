@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from clfreport_gui.inputs.lexicon import hints
-from clfreport_gui.inputs.read.cells import is_number, tidy
-from clfreport_gui.inputs.read.arrays import Coded
 from clfreport_gui.inputs.build.labels import Gap
 from clfreport_gui.inputs.build.loaded import Loaded
-
+from clfreport_gui.inputs.lexicon import hints
+from clfreport_gui.inputs.read.arrays import Coded
+from clfreport_gui.inputs.read.cells import is_number, tidy
 
 
 def stray_cells(loaded: Loaded) -> dict[str, Gap]:

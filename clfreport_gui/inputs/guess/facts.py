@@ -132,9 +132,14 @@ class Column:
         return len(self.vocabulary) > max(1, 0.7 * self.vocabulary.total())
 
     @property
+    def is_from_path(self) -> bool:
+        return self.place >= len(self.table.names) - self.table.origin.path_columns
+
+    @property
     def is_index(self) -> bool:
         """Whether it is the column that pandas or R adds on saving."""
-        unnamed = self.table.header is not None and not self.header and self.place == 0 and len(self.table.names) > 1
+        is_headed = self.table.header is not None and self.table.origin.reading.header is not False
+        unnamed = is_headed and not self.header and self.place == 0 and len(self.table.names) > 1
         return unnamed or self.header.lower() in ("unnamed: 0", "index", "rownames", "system:index")
 
     @cached_property

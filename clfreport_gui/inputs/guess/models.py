@@ -78,7 +78,8 @@ def gather(found: Sequence[Weighed], chosen: Chosen, *, marked_only: bool) -> tu
         is_alike = pairing.is_scores == best.pairing.is_scores and (pairing.mark > 0 or not pairing.is_apart)
         is_peer = is_alike and (pairing.mark == 1 or best.pairing.mark < 1) and points > best.verdict.of_output - MARGIN
         is_peer |= best.pairing.mark < 1 and each.output.hints.only("model")
-        is_eligible = pairing.mark > 0 or (best.pairing.mark < 1 and is_alike)
+        is_marked = pairing.output_word > 0 if best.pairing.is_scores else pairing.mark > 0
+        is_eligible = is_marked or (best.pairing.mark < 1 and is_alike)
         return each is best or each in own or (is_peer and points >= NEARLY) or (is_eligible and points >= ENOUGH)
 
     labels: list[Weighed] = []

@@ -32,7 +32,8 @@ def _is_other(column: Column) -> bool:
     words = column.hints
     is_flag = words.says("flag") and column.is_indicator and not words.only("truth")
     is_weight = words.only("count", "weight", "sample weight") and words.words != ("0",)
-    return column.is_id or is_flag or is_weight or (words.says("bookkeeping") and not words.says("truth"))
+    is_bookkeeping = column.is_from_path or (words.says("bookkeeping") and not words.says("truth"))
+    return column.is_id or is_flag or is_weight or is_bookkeeping
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +119,7 @@ class Pairing:
         if not subject or self.same_subject:
             return 0.0
         peers = (c for c in columns_of(self.truth.table)[:500] if frozenset() < c.hints.subject <= subject)
-        peers = (c for c in peers if c not in self.output.columns and c.kind != Kind.FRACTION)
+        peers = (c for c in peers if c not in (*self.output.columns, *self.truth.columns) and c.kind != Kind.FRACTION)
         if of_model:
             return float(any(c.hints.says(*OUTPUT_WORDS) for c in peers))
         is_bare = self.mark == 1 and not self.truth_word  # as price is for pred_price
@@ -210,7 +211,7 @@ class Pairing:
 
     @property
     def is_unrelated(self) -> bool:
-        """Another output goes with the truth, and this one with neither. A baseline would be constant, or named alike."""
+        """Another output goes with the truth, and this one with neither. A baseline is constant, or named alike."""
         leader, words = self.leaders.get(self.truth), self.output.hints
         if leader is None or self.is_beyond_chance or self.output in self.chosen or not self.output.is_plain:
             return False
@@ -236,12 +237,18 @@ class Pairing:
         )
         if is_copy and not self.is_apart:
             return float(bool(output.first.header) and not self.mark and len(truth.first.keys) >= 30)
-        is_decided = all(families_of(truth.table).deciders(column) for column in truth.columns[:8])
-        return is_decided * (0.7 if self.truth_word == 1 else 1)  # under such a header, the model may be perfect
+        decided = [bool(families_of(truth.table).deciders(column)) for column in truth.columns[:8]]
+        if sum(decided) < len(decided) / (1 if self.truth.hints.says("truth") else 2):
+            return 0.0
+        return 0.7 if self.truth_word == 1 else 1.0  # under such a header, the model may be perfect
 
     @property
     def is_unique(self) -> float:
-        if self.truth in self.chosen or not self.truth.is_plain or len(self.truth.first.cells) < 3:
+        if (
+            self.truth in self.chosen
+            or not self.truth.is_plain
+            or (len(self.truth.first.cells) < 3 and self.output_word)
+        ):
             return 0.0
         return max(0.0, 2 * self.truth.first.uniqueness - 1) * (1 - self.agreement)
 

@@ -164,7 +164,7 @@ def _together(table: Table, home: int, files: Sequence[dict[Table, float]], choi
     chosen = Chosen(choices, [table, *tables])
     readings = []
     truths = _truths(table, tables, chosen)[:: 1 if table.header else -1]  # without a header, the label comes last
-    for truth in sorted(truths, key=lambda truth: len(truth.columns) == 1 or len(table) == 1)[: 2 * _MOST_NAMED]:
+    for truth in sorted(truths, key=lambda own: len(own.columns) == 1 or len(own.first.cells) == 1)[: 2 * _MOST_NAMED]:
         parts = []
         for place, own in enumerate(others):
             tries = []

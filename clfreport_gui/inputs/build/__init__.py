@@ -1,0 +1,1 @@
+"""Tables and a schema to predictions, accounting for every row."""
