@@ -29,6 +29,27 @@ ORDER_TITLES = {
     "confusion": mark("Confused together"),
 }
 SHAPES = {"rows": mark("A row for each sample"), "matrix": mark("A confusion matrix")}
+MEASURE_TITLES = {
+    "accuracy": mark("Accuracy"),
+    "balanced_accuracy": mark("Balanced accuracy"),
+    "precision": mark("Precision"),
+    "recall": mark("Recall"),
+    "specificity": mark("Specificity"),
+    "f1": mark("F1"),
+    "macro_precision": mark("Macro precision"),
+    "macro_recall": mark("Macro recall"),
+    "macro_f1": mark("Macro F1"),
+    "weighted_precision": mark("Weighted precision"),
+    "weighted_recall": mark("Weighted recall"),
+    "weighted_f1": mark("Weighted F1"),
+    "micro_f1": mark("Micro F1"),
+    "mcc": mark("MCC"),
+    "kappa": mark("Cohen's kappa"),
+    "roc_auc": mark("ROC AUC"),
+    "average_precision": mark("Average precision"),
+    "log_loss": mark("Log loss"),
+    "brier_score": mark("Brier score"),
+}
 MAX_DIGITS = 15
 
 
@@ -51,8 +72,14 @@ class Source:
     path: Path | None = None
     data: bytes | None = field(default=None, repr=False)
     options: ReadOptions = ReadOptions()
+    members: tuple[Path, ...] = ()  # of a folder: the only files to read
     # A file opened again may have changed, so it is another source.
     opening: object = field(default_factory=object, repr=False)
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """What the user opened."""
+        return self.members or ((self.path,) if self.path else ())
 
     def reopened(self) -> Self:
         return replace(self, opening=object())
@@ -75,6 +102,8 @@ class RoleChoices:
     id: tuple[str, ...] = ()
     swap: bool = False
     label_separator: str | None = None
+    model_column: tuple[str, ...] = ()
+    run_column: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -95,8 +124,11 @@ class Scope:
     """Which rows are counted, and where scores are cut."""
 
     threshold: float | None = None
-    group_by: str | None = None
+    where: tuple[str, ...] = ()  # filters; an empty one lifts the guessed split
+    distinct: bool = False
+    group_by: tuple[str, ...] = ()
     group: str | None = None
+    run: str | None = None
 
 
 @dataclass(frozen=True)
@@ -107,6 +139,7 @@ class ReportOptions:
     zero_division: str = "0"
     metrics: tuple[str, ...] = ()
     intervals: bool = False
+    mean_sd: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,6 +147,8 @@ class ViewOptions:
     digits: int = 2
     model: str | None = None
     baseline: str | None = None
+    measures: tuple[str, ...] = ("accuracy", "macro_f1", "weighted_f1")
+    verdict_on: str | None = None  # by default the first of the measures
     cells: str = "count"
     order: str = "report"
 

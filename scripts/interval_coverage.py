@@ -8,10 +8,10 @@ if __name__ == "__main__":
 import numpy as np
 
 from clfreport_gui.core.compare import Comparison
+from clfreport_gui.core.evaluation import evaluate
 from clfreport_gui.core.intervals import build_intervals
 from clfreport_gui.core.predictions import Model, Predictions
 from clfreport_gui.core.report import build_report
-from clfreport_gui.core.result import evaluate
 
 # Classes, expected samples of each, and simulated test sets.
 SETTINGS = [(5, 5, 1000), (5, 20, 1000), (5, 200, 1000), (100, 20, 300), (100, 200, 300)]

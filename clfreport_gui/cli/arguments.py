@@ -21,9 +21,11 @@ from clfreport_gui.pipeline.exporting.formats import (
     Export,
     format_of,
 )
+from clfreport_gui.pipeline.gathering import gathered
 from clfreport_gui.request import (
     CELL_TITLES,
     MAX_DIGITS,
+    MEASURE_TITLES,
     ORDER_TITLES,
     SCORE_KINDS,
     SHAPES,
@@ -79,6 +81,13 @@ def _metrics(text: str) -> tuple[str, ...]:
     if unknown := [key for key in keys if key not in (*OPTIONAL, *STANDARD, "accuracy", "all")]:
         raise argparse.ArgumentTypeError(f"no metric {unknown[0]!r}; choose from {', '.join(OPTIONAL)} or all")
     return tuple(key for key in OPTIONAL if key in keys or "all" in keys)
+
+
+def _measures(text: str) -> tuple[str, ...]:
+    keys = tuple(dict.fromkeys(key.lower().replace("-", "_") for key in _list(text)))
+    if not keys or not set(keys) <= set(MEASURE_TITLES):
+        raise argparse.ArgumentTypeError(f"choose from {', '.join(MEASURE_TITLES)}")
+    return keys
 
 
 def _delimiter(text: str) -> str:
@@ -152,8 +161,25 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--intervals", action="store_true", help="add 95%% intervals")
     add("--explain", metavar="LABEL", help="work out a class's numbers, or a summary row's such as macro")
-    add("--group-by", metavar="COL", help="add headline metrics for each value of a column")
+
+    add = parser.add_argument_group("rows").add_argument
+    add(
+        "--where",
+        metavar="FILTER",
+        action="append",
+        help="such as 'age>=40' or 'site=a,b'; '' counts training rows too",
+    )
+    add("--distinct", action="store_true", help="count a row that repeats under its id once")
+    add("--group-by", metavar="COL", action="append", help="add metrics by its values, or by COL:ranges or COL:40,60")
     add("--group", metavar="VALUE", help="report on one of those groups")
+
+    add = parser.add_argument_group("models and runs").add_argument
+    add("--model-column", metavar="COL", action="append", help="the column that names models, or '' for none")
+    add("--run-column", metavar="COL", action="append", help="a column of folds or seeds, or '' for none")
+    add("--run", metavar="NAME", help="report on one run, such as 'seed 0, fold 1'")
+    add("--mean-sd", action="store_true", help="give the report as mean and sd over the runs")
+    add("--measures", metavar="A,B", type=_measures, help=f"of the table of models: {', '.join(MEASURE_TITLES)}")
+    add("--verdict-on", metavar="MEASURE", choices=MEASURE_TITLES, help="the one to test (default: the first of them)")
     add("--model", metavar="NAME", help="the model for the matrix, groups and rows (default: the first)")
     add("--baseline", metavar="NAME", help="the model to compare with (default: the first)")
 
@@ -227,7 +253,9 @@ def parse(arguments: Sequence[str] | None) -> Call:
         )
         for place, name in enumerate(options.files, 1)
     )
-    return Call(Request(sources).changed(**choices), exports, options.explain, options.curve_class, names_file)
+    return Call(
+        Request(gathered(sources)).changed(**choices), exports, options.explain, options.curve_class, names_file
+    )
 
 
 def _with_negative_values(words: Sequence[str]) -> list[str]:

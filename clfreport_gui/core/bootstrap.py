@@ -16,7 +16,7 @@ _MOST_CELLS = 4000
 _BUNDLES = 200, 1000  # the fewest and the most
 
 Interval = tuple[float, float]
-Statistics = Callable[[list[Outcomes]], dict[tuple[str, str], Array]]
+Statistics = Callable[[Outcomes], dict[tuple[str, str], Array]]
 
 
 class Resampler:
@@ -24,14 +24,15 @@ class Resampler:
 
     With very many cells the samples are dealt at random into bundles, and those are resampled instead.
     Bundles of independent samples are independent too, so the spread comes out the same.
+    Where samples are scored again, a draw has only as many rows as there are samples.
     """
 
-    def __init__(self, true: Array, predicted: list[Array], amount: Array, size: int) -> None:
+    def __init__(self, true: Array, predicted: Array, amount: Array, size: int, repeats: float = 1.0) -> None:
         import scipy.sparse
 
-        self._random, self._models, self._size = np.random.default_rng(_SEED), len(predicted), size
-        sides = [true, *(side for codes in predicted for side in (codes, np.where(codes == true, true, -1)))]
-        # For each cell: what one of its samples adds to the true, and each model's predicted and hit, sums.
+        self._random, self._repeats, self._size = np.random.default_rng(_SEED), repeats, size
+        sides = true, predicted, np.where(predicted == true, true, -1)
+        # For each cell: what one of its samples adds to the true, predicted and hit sums.
         self._sums = scipy.sparse.hstack([one_per_row(codes, size) for codes in sides], "csr", float)
         self._amount = amount.astype(np.int64)
         if len(amount) > _MOST_CELLS:
@@ -52,21 +53,19 @@ class Resampler:
             sums[added.row, added.col] += added.data
         return sums
 
-    def _outcomes(self, amounts: Any) -> list[Outcomes]:
-        true, *rest = np.split(np.ascontiguousarray(amounts @ self._sums), 2 * self._models + 1, axis=1)
-        total = true.sum(axis=1, keepdims=True)
-        return [
-            Outcomes.from_sums(tp, true, predicted, total) for predicted, tp in zip(rest[::2], rest[1::2], strict=True)
-        ]
+    def _outcomes(self, amounts: Any) -> Outcomes:
+        true, predicted, tp = np.split(np.ascontiguousarray(amounts @ self._sums), 3, axis=1)
+        return Outcomes.from_sums(tp, true, predicted, true.sum(axis=1, keepdims=True))
 
-    def _draws(self) -> Iterator[list[Outcomes]]:
+    def _draws(self) -> Iterator[Outcomes]:
         step, total = max(8, _NUMBERS_AT_ONCE // max(len(self._amount), 8 * self._size)), self._amount.sum()
+        drawn = max(round(total / self._repeats), 1)
         for done in range(0, DRAWS, step):
             advance(done / DRAWS)
-            yield self._outcomes(self._random.multinomial(total, self._amount / total, min(step, DRAWS - done)))
+            yield self._outcomes(self._random.multinomial(drawn, self._amount / total, min(step, DRAWS - done)))
 
     def intervals(self, statistics: Statistics, lowest: Callable[[str], float]) -> dict[tuple[str, str], Interval]:
-        """`statistics` gets each model's outcomes as draws x classes. `lowest` bounds a summary from below."""
+        """`statistics` gets outcomes as draws x classes. `lowest` bounds a summary from below."""
         observed = statistics(self._outcomes(self._amount[None]))
         batches = [statistics(draws) for draws in self._draws()]
         found = {}

@@ -1,124 +1,206 @@
-"""Models against a baseline, on the same rows."""
+"""Models side by side, and each against a baseline by the paired test that suits the experiment."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
-from math import sqrt
 
 import numpy as np
 
-from clfreport_gui.core.bootstrap import Interval, Resampler
-from clfreport_gui.core.counts import tally
-from clfreport_gui.core.intervals import Z
-from clfreport_gui.core.metrics import METRICS, Outcomes, averages, filled
-from clfreport_gui.core.predictions import Array, is_right
-from clfreport_gui.core.result import Evaluation
+from clfreport_gui.core import significance
+from clfreport_gui.core.bootstrap import Interval
+from clfreport_gui.core.breakdown import Breakdown
+from clfreport_gui.core.measures import LOWER_IS_BETTER, Basis
+from clfreport_gui.core.metrics import METRICS, filled, mean
+from clfreport_gui.core.predictions import Array, Predictions, is_right
+from clfreport_gui.progress import advance
 
-SIGNIFICANCE = 0.05
+_FEWEST_FOLDS = 1.5  # runs that overlap more than this says are of one test set
+
+
+class Method(Enum):
+    MCNEMAR = "mcnemar"
+    JACKKNIFE = "jackknife"
+    FOLDS = "folds"
+    SEEDS = "seeds"
+
+
+class Obstacle(Enum):
+    OTHER_RUNS = "other-runs"
+    OTHER_SAMPLES = "other-samples"
+    UNTRACED = "untraced-samples"
+    WEIGHTS = "weights"
+    TOO_LITTLE = "too-little"
+
+
+@dataclass(frozen=True)
+class Test:
+    """Of the second model's measure minus the first's; over runs, of their means."""
+
+    difference: float
+    method: Method | Obstacle
+    interval: Interval | None = None
+    p: float | None = None
+
+
+class Pair:
+    def __init__(self, first: Breakdown, second: Breakdown, basis: Basis) -> None:
+        self.first, self.second, self._basis = first, second, basis
+        self._tests: dict[str, Test] = {}
+
+    @cached_property
+    def _partners(self) -> Array | slice | None:
+        """The first model's row for each of the second's, if they have the same samples in the same runs."""
+        sides = first, second = self.first.predictions, self.second.predictions
+        if first is second:
+            return slice(None)
+        if len(first) != len(second) or first.samples is None or second.samples is None:
+            return None
+        partners: Array | slice = slice(None)
+        if not all(map(np.array_equal, *map(_row_keys, sides))):
+            orders = [np.lexsort(_row_keys(side)) for side in sides]
+            partners = orders[0][np.argsort(orders[1])]
+            if not all(np.array_equal(a[partners], b) for a, b in zip(*map(_row_keys, sides), strict=True)):
+                return None
+        return partners if is_right(first.truth[partners], second.truth).all() else None
+
+    def changed_rows(self, change: str) -> Array:
+        """A mask of the second model's rows that it "fixed", or else broke."""
+        if self._partners is None:
+            return np.zeros(len(self.second.predictions), bool)
+        before, after = self.first.right[self._partners], self.second.right
+        return np.asarray(after > before if change == "fixed" else before > after)
+
+    @cached_property
+    def changes(self) -> tuple[float, float] | None:
+        """How many rows the second model fixes and breaks."""
+        if self._partners is None:
+            return None
+        weights = self.second.predictions.weights
+        fixed, broken = (
+            float(np.count_nonzero(rows) if weights is None else weights[rows].sum())
+            for rows in map(self.changed_rows, ("fixed", "broken"))
+        )
+        return fixed, broken
+
+    @cached_property
+    def mcnemar_p(self) -> float | None:
+        counts = self.first.evaluation.counts
+        return (
+            significance.mcnemar(*self.changes)
+            if self.changes and counts.repeats == 1 and not counts.weighted
+            else None
+        )
+
+    @cached_property
+    def folds(self) -> float:
+        """How many runs it takes to test each sample once."""
+        predictions, runs = self.first.predictions, self.first.predictions.runs
+        if runs is None:
+            return 1.0
+        if not runs.is_traced or predictions.samples is None:
+            return float(len(np.unique(runs.folds[runs.present])))
+        return float(np.count_nonzero(predictions.times_scored) * len(runs.present) / len(predictions))
+
+    @cached_property
+    def _design(self) -> Method | Obstacle:
+        first, second = self.first, self.second
+        if not np.array_equal(first.run_codes, second.run_codes):
+            return Obstacle.OTHER_RUNS
+        is_by_fold = first.has_runs and self.folds >= _FEWEST_FOLDS
+        if self._partners is None:
+            if first.predictions.samples is not None:
+                return Obstacle.OTHER_SAMPLES
+            if not (is_by_fold and np.array_equal(first.by_run.margins.true, second.by_run.margins.true)):
+                return Obstacle.UNTRACED
+        if is_by_fold:
+            return Method.FOLDS
+        if first.evaluation.counts.weighted:
+            return Obstacle.WEIGHTS
+        if first.has_runs:
+            return Method.SEEDS if first.predictions.runs and first.predictions.runs.is_traced else Obstacle.UNTRACED
+        return Method.JACKKNIFE
+
+    def test(self, key: str) -> Test:
+        if key not in self._tests:
+            self._tests[key] = self._test(key)
+        return self._tests[key]
+
+    def _test(self, key: str) -> Test:
+        advance()
+        before, after = (side.values(key, self._basis) for side in (self.first, self.second))
+        difference, method, variances = float(mean(after) - mean(before)), self._design, []
+        if isinstance(method, Obstacle):
+            return Test(difference, method)
+        if method == Method.JACKKNIFE and key == "accuracy" and self.changes and self.mcnemar_p is not None:
+            interval = significance.paired_interval(*self.changes, self.first.evaluation.counts.total)
+            return Test(difference, Method.MCNEMAR, interval, self.mcnemar_p)
+        if method != Method.JACKKNIFE:
+            folds = max(self.folds, 2) if method == Method.FOLDS else None
+            variances.append(significance.variance_of_mean(after - before, folds))
+        if method != Method.FOLDS:
+            left_out = self.second.jackknifed(key, self._basis) - self.first.jackknifed(key, self._basis)
+            variances.append(significance.jackknife_variance(left_out))
+        spread = sum(variance for variance, _ in variances)
+        if spread < 1e-24 and abs(difference) < 1e-12:
+            return Test(0.0, method, None, 1.0)
+        if not spread >= 1e-24 or np.isnan(difference):
+            return Test(difference, Obstacle.TOO_LITTLE)
+        half = significance.margin(variances)
+        return Test(
+            difference, method, (difference - half, difference + half), significance.p_value(difference, variances)
+        )
+
+
+def _row_keys(predictions: Predictions) -> list[Array]:
+    return [
+        keys for keys in (predictions.samples, predictions.runs.codes if predictions.runs else None) if keys is not None
+    ]
 
 
 @dataclass(frozen=True, eq=False)
 class Difference:
-    """The second model minus the first. With sample weights there are no intervals and no test."""
-
-    first: Evaluation
-    second: Evaluation
-    fixed: float
-    broken: float
-    accuracy: float
-    macro_f1: float
-    accuracy_interval: Interval | None
-    macro_f1_interval: Interval | None
-    p: float | None
+    pair: Pair
+    measure: str
     adjusted_p: float | None
+    adjusted_mcnemar_p: float | None
+
+    @property
+    def test(self) -> Test:
+        return self.pair.test(self.measure)
 
     @property
     def is_clear(self) -> bool:
-        return self.adjusted_p is not None and self.adjusted_p < SIGNIFICANCE
+        return self.adjusted_p is not None and self.adjusted_p < significance.SIGNIFICANCE
+
+    @property
+    def is_better(self) -> bool:
+        return (self.test.difference > 0) != (self.measure in LOWER_IS_BETTER)
 
 
 class Comparison:
-    """Averages are over the true classes, so that both models are held to the same ones."""
+    """Of several models, or of one model's runs."""
 
-    def __init__(
-        self, models: Sequence[Evaluation], baseline: int, codes: tuple[int, ...] | None, zero_division: str
-    ) -> None:
-        self.models, self.baseline, self.zero_division = models, models[baseline], float(zero_division)
-        outcomes = self.baseline.counts.outcomes
+    def __init__(self, models: Sequence[Breakdown], baseline: int, basis: Basis) -> None:
+        self.models, self.baseline, self.basis = models, models[baseline], basis
+        self.pairs = [Pair(self.baseline, model, basis) for model in models if model is not self.baseline]
+        outcomes = self.baseline.evaluation.counts.outcomes
         true = np.flatnonzero(outcomes.tp + outcomes.fn > 0)
-        self.codes = true if codes is None else np.array([code for code in codes if code in true], np.intp)
+        self.codes = true if basis.codes is None else np.array([code for code in basis.codes if code in true], np.intp)
 
-    def macro(self, metric: str, outcomes: Outcomes) -> Array:
-        return averages(METRICS[metric], outcomes.of(self.codes), self.zero_division)["macro"]
+    @property
+    def has_runs(self) -> bool:
+        return any(model.has_runs for model in self.models)
 
-    def per_class(self, metric: str, model: Evaluation) -> Array:
-        return filled(METRICS[metric].compute(model.counts.outcomes.of(self.codes)), self.zero_division)
+    def per_class(self, metric: str, model: Breakdown) -> Array:
+        values = METRICS[metric].compute(model.evaluation.counts.outcomes.of(self.codes))
+        return filled(values, float(self.basis.zero_division))
 
-    @cached_property
-    def differences(self) -> list[Difference]:
-        """Slow the first time: it goes through the rows."""
-        others = [model for model in self.models if model is not self.baseline]
-        changes = [self._changes(model) for model in others]
-        if self.baseline.counts.weighted:
-            return [self._difference(model, change, None, None) for model, change in zip(others, changes, strict=True)]
-        p_values = [mcnemar(fixed, broken) for fixed, broken in changes]
-        return [self._difference(*row) for row in zip(others, changes, p_values, holm(p_values), strict=True)]
+    def pair_of(self, name: str) -> Pair | None:
+        return next((pair for pair in self.pairs if pair.second.name == name), None)
 
-    def _changes(self, model: Evaluation) -> tuple[float, float]:
-        predictions = model.predictions
-        before, after = (is_right(predictions.truth, side.predicted) for side in (self.baseline, model))
-        fixed, broken = (
-            np.count_nonzero(rows) if predictions.weights is None else predictions.weights[rows].sum()
-            for rows in (after & ~before, before & ~after)
-        )
-        return float(fixed), float(broken)
-
-    def _difference(
-        self, model: Evaluation, change: tuple[float, float], p: float | None, adjusted_p: float | None
-    ) -> Difference:
-        (fixed, broken), counts = change, self.baseline.counts
-        return Difference(
-            first=self.baseline,
-            second=model,
-            fixed=fixed,
-            broken=broken,
-            accuracy=(fixed - broken) / counts.total,
-            macro_f1=float(self.macro("f1", model.counts.outcomes) - self.macro("f1", counts.outcomes)),
-            accuracy_interval=None if counts.weighted else paired_interval(fixed, broken, counts.total),
-            macro_f1_interval=None if counts.weighted or counts.sets else self._macro_f1_interval(model),
-            p=p,
-            adjusted_p=adjusted_p,
-        )
-
-    def _macro_f1_interval(self, model: Evaluation) -> Interval | None:
-        predictions, size = model.predictions, len(model.predictions.classes)
-        columns = [predictions.truth, self.baseline.predicted, model.predicted]
-        (true, *predicted), amount = tally(columns, [size, size + 1, size + 1], predictions.weights)
-        found = Resampler(true, predicted, amount, size).intervals(
-            lambda draws: {("macro", "f1"): self.macro("f1", draws[1]) - self.macro("f1", draws[0])},
-            lambda key: -1.0,
-        )
-        return found.get(("macro", "f1"))
-
-
-def paired_interval(fixed: float, broken: float, total: float) -> Interval:
-    """Agresti and Min's interval for a difference in accuracy. It holds up when few rows differ."""
-    fixed, broken, total = fixed + 0.5, broken + 0.5, total + 2
-    centre = (fixed - broken) / total
-    spread = Z * sqrt(fixed + broken - (fixed - broken) ** 2 / total) / total
-    return max(centre - spread, -1.0), min(centre + spread, 1.0)
-
-
-def mcnemar(fixed: float, broken: float) -> float:
-    """The exact two-sided p-value: how often a fair coin splits the rows that differ this unevenly."""
-    from scipy.special import betainc
-
-    fewer, more = sorted((fixed, broken))
-    return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else 1.0
-
-
-def holm(p_values: Sequence[float]) -> list[float]:
-    order = np.argsort(p_values)
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(len(order), 0, -1))
-    return [float(p) for p in adjusted.clip(max=1)]
+    def differences(self, measure: str) -> list[Difference]:
+        """Slow the first time."""
+        adjusted = significance.holm([pair.test(measure).p for pair in self.pairs])
+        of_mcnemar = significance.holm([pair.mcnemar_p for pair in self.pairs])
+        return [Difference(pair, measure, *own) for pair, *own in zip(self.pairs, adjusted, of_mcnemar, strict=True)]

@@ -1,12 +1,12 @@
 """The one pass over the rows. Everything after it works on counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import prod
 
 import numpy as np
 
-from clfreport_gui.core.metrics import Outcomes
+from clfreport_gui.core.metrics import Margins, Outcomes
 from clfreport_gui.core.predictions import Array, Labels, Predictions, is_right
 from clfreport_gui.progress import chunks
 
@@ -56,6 +56,12 @@ class Counts:
     weighted: bool  # amounts are sums of weights, not numbers of samples
     pairs: Pairs | None = None
     sets: LabelSets | None = None
+    repeats: float = 1.0  # how many rows are worth one independent sample
+    strays: Array | None = None
+
+    @property
+    def margins(self) -> Margins:
+        return Margins.of(self.outcomes, self.strays)
 
 
 def tally(columns: Sequence[Array], sizes: Sequence[int], weights: Array | None) -> tuple[list[Array], Array]:
@@ -93,16 +99,16 @@ def _sum_by_key(keys: Array, weights: Array | None) -> tuple[Array, Array]:
     return distinct, np.bincount(inverse, weights)
 
 
-def count(predictions: Predictions, predicted: Labels) -> Counts:
+def count(predictions: Predictions, predicted: Labels, strays: Array | None = None) -> Counts:
     if predictions.multilabel:
         return _count_sets(predictions, predicted)
     size, truth, weights = len(predictions.classes), predictions.truth, predictions.weights
     (true_codes, predicted_codes), amount = tally([truth, predicted], [size, size + 1], weights)
     pairs = Pairs(true_codes, predicted_codes, amount)
-    if weights is None or predictions.counted:
-        return counts_from_pairs(predictions, pairs)
     # Weights are added in row order, as scikit-learn adds them, so that ties round the same way.
-    return counts_from_pairs(predictions, pairs, Pairs(truth, predicted, weights))
+    addends = None if weights is None or predictions.counted else Pairs(truth, predicted, weights)
+    counts = counts_from_pairs(predictions, pairs, addends)
+    return counts if strays is None else replace(counts, strays=np.bincount(strays, weights)[1:])
 
 
 def counts_from_pairs(predictions: Predictions, pairs: Pairs, addends: Pairs | None = None) -> Counts:
@@ -137,4 +143,4 @@ def _counts(
     samples = round(total) if predictions.counted else len(predictions)
     weighted = predictions.weights is not None and not predictions.counted
     outcomes = Outcomes.from_sums(*sums, total)
-    return Counts(outcomes, present, float(total), float(correct), samples, weighted, pairs, sets)
+    return Counts(outcomes, present, float(total), float(correct), samples, weighted, pairs, sets, predictions.repeats)

@@ -35,6 +35,7 @@ class Curves:
     roc_auc: float
     average_precision: float
     reliability: Reliability | None
+    runs: tuple[Rates, ...] = ()
 
 
 def build_curves(model: str, scoring: Scoring, code: int | None, most_points: int | None) -> Curves:

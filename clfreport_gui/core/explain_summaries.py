@@ -6,7 +6,7 @@ import numpy as np
 
 from clfreport_gui.core.explanation import Explanation, Step, Wording
 from clfreport_gui.core.intervals import accuracy_interval
-from clfreport_gui.core.metrics import METRICS, OUTCOMES, SUMMARIES, Margins, Metric, filled
+from clfreport_gui.core.metrics import METRICS, OUTCOMES, SUMMARIES, Metric, filled
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.messages import shorten, tr, trn
 
@@ -96,7 +96,7 @@ def _average_steps(words: Wording, key: str, metric: Metric, value: float) -> li
 def _overall_steps(words: Wording, key: str, value: float) -> tuple[str | None, list[Step]]:
     """A sentence, where there is a better one than the description, and the calculation."""
     report = words.result.report
-    counts, margins, name = report.counts, Margins.of(report.counts.outcomes), tr(SUMMARIES[key].title)
+    counts, margins, name = report.counts, report.counts.margins, tr(SUMMARIES[key].title)
     total, result = words.amount(counts.total), words.ratio(value)
     if key == "accuracy":
         name = tr("Exact match") if report.multilabel else name

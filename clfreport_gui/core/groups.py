@@ -1,14 +1,15 @@
-"""Headline metrics for each value of another column."""
+"""Headline metrics for each value of other columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from clfreport_gui.core.counts import Counts, count
-from clfreport_gui.core.predictions import Array
-from clfreport_gui.core.report import Report
-from clfreport_gui.core.result import Evaluation
+from clfreport_gui.core.bootstrap import Interval
+from clfreport_gui.core.counts import count
+from clfreport_gui.core.evaluation import Evaluation
+from clfreport_gui.core.intervals import accuracy_interval
+from clfreport_gui.core.measures import Basis
+from clfreport_gui.core.predictions import Array, Model, Predictions, rows_by_code
+from clfreport_gui.core.report import build_report
 from clfreport_gui.progress import advance
 
 
@@ -16,7 +17,12 @@ from clfreport_gui.progress import advance
 class Grouping:
     column: str
     names: Sequence[str]
-    codes: Array  # for each row
+    codes: Array  # for each row of the truth's table, whether or not it is scored
+    is_ordered: bool = False  # as ranges are
+    is_runs: bool = False
+
+    def of(self, predictions: Predictions) -> Array:
+        return self.codes if predictions.rows is None else self.codes[predictions.rows]
 
 
 @dataclass(frozen=True)
@@ -26,19 +32,26 @@ class Group:
     accuracy: float
     macro_f1: float
     weighted_f1: float
+    accuracy_interval: Interval | None
 
-    @classmethod
-    def of(cls, name: str, report: Report) -> "Group":
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    grouping: Grouping
+    listed: Sequence[Group]  # weakest first, unless they have an order of their own
+
+
+def count_groups(evaluation: Evaluation, grouping: Grouping, labels: Sequence[str], basis: Basis) -> Groups:
+    decided = replace(evaluation.predictions, models=(Model("", evaluation.predicted),))
+    parts, groups = rows_by_code(grouping.of(decided), len(grouping.names)), []
+    for done, (code, rows) in enumerate(parts.items()):
+        advance(done / len(parts))
+        own = decided.take(rows)
+        counts = count(own, own.models[0].predicted)
+        report = build_report(counts, labels, codes=basis.codes, zero_division=float(basis.zero_division))
         macro, weighted = (report.averages[average]["f1"] for average in ("macro", "weighted"))
-        return cls(name, report.counts.samples, report.overall["accuracy"], macro, weighted)
-
-
-def count_groups(evaluation: Evaluation, grouping: Grouping) -> Iterator[tuple[str, Counts]]:
-    predictions, order = evaluation.predictions, np.argsort(grouping.codes, kind="stable")
-    ends = np.cumsum(np.bincount(grouping.codes, minlength=len(grouping.names)))
-    for name, rows, end in zip(grouping.names, np.split(order, ends[:-1]), ends, strict=True):
-        advance(end / len(order))
-        if len(rows):
-            weights = None if predictions.weights is None else predictions.weights[rows]
-            own = replace(predictions, truth=predictions.truth[rows], weights=weights)
-            yield name, count(own, evaluation.predicted[rows])
+        accuracy = report.overall["accuracy"]
+        groups.append(Group(grouping.names[code], counts.samples, accuracy, macro, weighted, accuracy_interval(counts)))
+    if not grouping.is_ordered:
+        groups.sort(key=lambda group: (group.macro_f1 == group.macro_f1, group.macro_f1))
+    return Groups(grouping, groups)

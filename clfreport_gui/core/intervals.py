@@ -7,6 +7,7 @@ import numpy as np
 
 from clfreport_gui.core.bootstrap import Interval, Resampler
 from clfreport_gui.core.counts import Counts
+from clfreport_gui.core.measures import lowest
 from clfreport_gui.core.metrics import METRICS, SUMMARIES, Margins, Metric, Outcomes, averages, divide, filled
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.core.report import with_absent_classes
@@ -35,7 +36,7 @@ def class_interval(metric: Metric, outcomes: Outcomes) -> tuple[Array, Array]:
 def accuracy_interval(counts: Counts) -> Interval | None:
     if counts.weighted or not counts.total:
         return None
-    low, high = wilson(counts.correct, counts.total)
+    low, high = wilson(counts.correct / counts.repeats, counts.total / counts.repeats)
     return float(low), float(high)
 
 
@@ -70,10 +71,10 @@ def build_intervals(counts: Counts, codes: tuple[int, ...], zero_division: str, 
     ratios = [metric for key, metric in METRICS.items() if key in shown and metric.is_ratio]
     summaries = {}
     if pairs := counts.pairs:
-        resampler = Resampler(pairs.true, [pairs.predicted], pairs.amount, len(counts.present))
+        resampler = Resampler(pairs.true, pairs.predicted, pairs.amount, len(counts.present), counts.repeats)
 
-        def statistics(draws: list[Outcomes]) -> dict[tuple[str, str], Array]:
-            listed = with_absent_classes(draws[0], size, counts.total).of(chosen)
+        def statistics(draws: Outcomes) -> dict[tuple[str, str], Array]:
+            listed = with_absent_classes(draws, size, counts.total / counts.repeats).of(chosen)
             found = {
                 (average, metric.key): values
                 for metric in ratios
@@ -81,10 +82,11 @@ def build_intervals(counts: Counts, codes: tuple[int, ...], zero_division: str, 
             }
             for key, summary in SUMMARIES.items():
                 if summary.formula and key in shown and key != "majority":
-                    found[key, "f1"] = filled(summary.formula(Margins.of(draws[0])), summary.undefined)
+                    found[key, "f1"] = filled(summary.formula(Margins.of(draws)), summary.undefined)
             return found
 
-        summaries = resampler.intervals(statistics, lambda key: -1.0 if key in ("mcc", "kappa") else 0.0)
+        summaries = resampler.intervals(statistics, lowest)
     if interval := accuracy_interval(counts):
         summaries["accuracy", "f1"] = interval
-    return Intervals({metric.key: class_interval(metric, outcomes) for metric in ratios}, summaries)
+    independent = outcomes.each(lambda amounts: amounts / counts.repeats)
+    return Intervals({metric.key: class_interval(metric, independent) for metric in ratios}, summaries)

@@ -139,10 +139,11 @@ class Margins:
     tp: Array
     true: Array
     predicted: Array
+    strays: Array | None = None  # of the rows with no prediction, those that gave each label that is left out
 
     @classmethod
-    def of(cls, outcomes: Outcomes) -> Self:
-        return cls(outcomes.tp, outcomes.tp + outcomes.fn, outcomes.tp + outcomes.fp)
+    def of(cls, outcomes: Outcomes, strays: Array | None = None) -> Self:
+        return cls(outcomes.tp, outcomes.tp + outcomes.fn, outcomes.tp + outcomes.fp, strays)
 
     @property
     def total(self) -> Array:
@@ -160,8 +161,8 @@ class Margins:
     @property
     def spreads(self) -> tuple[Array, Array]:
         """One minus the sum of squared shares, for truth and prediction. "No prediction" is a share too."""
-        unpredicted = self.total - self.predicted.sum(axis=-1)
-        squares = (self.true**2).sum(axis=-1), (self.predicted**2).sum(axis=-1) + unpredicted**2
+        given = self.predicted if self.strays is None else np.concatenate([self.predicted, self.strays], axis=-1)
+        squares = (self.true**2).sum(axis=-1), (given**2).sum(axis=-1) + (self.total - given.sum(axis=-1)) ** 2
         true, predicted = (_complement(divide(square, self.total**2)) for square in squares)
         return true, predicted
 

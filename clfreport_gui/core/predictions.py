@@ -1,6 +1,8 @@
 """What the input comes down to: true and predicted classes as codes, with optional scores and weights."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -33,10 +35,12 @@ class Scores:
     def natural_threshold(self) -> float | None:
         return {"probability": 0.5, "confidence": 0.5, "logit": 0.0, "margin": 0.0}.get(self.kind)
 
-    def subset(self, keep: Array) -> Self:
+    def take(self, rows: Array | slice) -> Self:
         if self.scored is None:
-            return replace(self, values=self.values[keep])
-        return replace(self, values=self.values[keep[self.scored]], scored=self.scored[keep])
+            return replace(self, values=self.values[rows])
+        own = self.scored[rows]
+        values = self.values[(np.cumsum(self.scored) - 1)[rows][own]]
+        return replace(self, values=values, scored=None if own.all() else own)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,25 @@ class Model:
     name: str
     predicted: Labels  # None when only a threshold can tell
     scores: Scores | None = None
+    strays: Array | None = None  # for each row, from 1, the label that it gave if that one is left out
+    place: int = 0  # of its columns, among the schema's models
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """A run is one combination of fold, seed and repeat."""
+
+    names: tuple[str, ...]
+    folds: Array  # a code for each run
+    repeats: Array  # a code for each run: all but its fold
+    is_traced: bool  # whether a sample can be recognised in another repeat
+    codes: Array  # for each row
+
+    @cached_property
+    def present(self) -> Array:
+        seen = np.zeros(len(self.names), bool)
+        seen[self.codes] = True
+        return np.flatnonzero(seen)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +80,8 @@ class Predictions:
     counted: bool = False  # the weights are numbers of identical samples
     positive: int | None = None
     rows: Array | None = None  # each row's place in the truth's table; None when none was left out
+    runs: Runs | None = None
+    samples: Array | None = None  # a code for each row, the same for the rows of one sample
 
     def __len__(self) -> int:
         return int(self.truth.shape[0])
@@ -68,23 +93,58 @@ class Predictions:
     def source_rows(self, rows: Array) -> Array:
         return rows if self.rows is None else self.rows[rows]
 
+    @cached_property
+    def times_scored(self) -> Array:
+        """For each code in `samples`."""
+        assert self.samples is not None
+        return np.bincount(self.samples)
+
+    @cached_property
+    def repeats(self) -> float:
+        """How many rows are worth one sample, if a sample's rows all go the same way: Kish's design effect."""
+        seen = 1.0 if self.samples is None else float(self.times_scored @ self.times_scored / len(self))
+        if self.runs is None or self.runs.is_traced:
+            return seen
+        return seen * len(np.unique(self.runs.repeats[self.runs.present]))
+
     def subset(self, keep: Array) -> Self:
         """The rows where the mask `keep` is true."""
-        truth, models = self.truth[keep], []
+        return self.take(positions(keep))
+
+    def take(self, rows: Array | slice) -> Self:
+        def part(values: Any) -> Any:
+            return None if values is None else values[rows]
+
+        truth, models = self.truth[rows], []
         for model in self.models:
-            predicted = None if model.predicted is None else model.predicted[keep]
-            scores = model.scores and model.scores.subset(keep)
-            if scores and not len(scores.values):  # none of these rows has a prediction
+            predicted, scores = part(model.predicted), model.scores and model.scores.take(rows)
+            if scores and not len(scores.values):
                 scores = None
+            if predicted is None and scores is None:
                 predicted = sparse_rows(truth.shape) if self.multilabel else np.full_like(truth, len(self.classes))
-            models.append(Model(model.name, predicted, scores))
+            models.append(replace(model, predicted=predicted, scores=scores, strays=part(model.strays)))
+        places = np.arange(rows.start, rows.stop, dtype=np.int32) if isinstance(rows, slice) else rows
         return replace(
             self,
             truth=truth,
             models=tuple(models),
-            weights=None if self.weights is None else self.weights[keep],
-            rows=self.source_rows(positions(keep)),
+            weights=part(self.weights),
+            rows=self.source_rows(places),
+            runs=self.runs and replace(self.runs, codes=self.runs.codes[rows]),
+            samples=part(self.samples),
         )
+
+
+def rows_by_code(codes: Array, size: int) -> dict[int, Array | slice]:
+    """The rows of each code that occurs. Rows that already stand together are not copied."""
+    is_start = np.append(True, codes[1:] != codes[:-1])
+    if np.count_nonzero(is_start) <= size:
+        starts = np.flatnonzero(is_start).tolist()
+        found: dict[int, Array | slice] = {int(codes[a]): slice(a, b) for a, b in pairwise([*starts, len(codes)])}
+        if len(found) == len(starts):
+            return dict(sorted(found.items()))
+    order, ends = np.argsort(codes, kind="stable").astype(np.int32), np.cumsum(np.bincount(codes, minlength=size))
+    return {code: rows for code, rows in enumerate(np.split(order, ends[:-1])) if len(rows)}
 
 
 def code_type(count: int) -> np.dtype[Any]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from clfreport_gui.core.counts import Counts
-from clfreport_gui.core.metrics import METRICS, STANDARD, SUMMARIES, Margins, Outcomes, averages, filled, mean
+from clfreport_gui.core.metrics import METRICS, STANDARD, SUMMARIES, Outcomes, averages, filled, mean
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.messages import Notice, quoted, tr
 
@@ -72,7 +72,7 @@ def build_report(
     if counts.sets:
         summaries = ["micro", "macro", "weighted", "samples"]
     else:
-        margins = Margins.of(counts.outcomes)
+        margins = counts.margins
         overall |= {key: float(row.formula(margins)) for key, row in SUMMARIES.items() if row.formula}
         complete = np.isin(np.flatnonzero(counts.present), chosen).all()
         summaries = ["accuracy" if complete else "micro", "macro", "weighted"]
@@ -93,7 +93,7 @@ def build_report(
     )
 
 
-def with_absent_classes(outcomes: Outcomes, size: int, total: float) -> Outcomes:
+def with_absent_classes(outcomes: Outcomes, size: int, total: Array | float) -> Outcomes:
     """Outcomes for `size` classes, where those added are neither true nor predicted."""
     added = size - outcomes.tp.shape[-1]
     if not added:

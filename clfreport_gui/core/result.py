@@ -1,62 +1,50 @@
-"""One model, evaluated: its predictions at the threshold in force, their counts, and its report."""
+"""One model's report, with its intervals or its spread over the runs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from clfreport_gui.core.counts import Counts, count
-from clfreport_gui.core.intervals import Intervals
-from clfreport_gui.core.predictions import Labels, Model, Predictions
+import numpy as np
+
+from clfreport_gui.core import significance
+from clfreport_gui.core.bootstrap import Interval
+from clfreport_gui.core.breakdown import Breakdown
+from clfreport_gui.core.evaluation import Evaluation
+from clfreport_gui.core.intervals import Intervals, accuracy_interval, build_intervals
+from clfreport_gui.core.measures import LOWER_IS_BETTER, OF_SCORES, Basis, class_values, lowest, mean_and_sd
+from clfreport_gui.core.metrics import METRICS, OPTIONAL, STANDARD
+from clfreport_gui.core.predictions import Array
 from clfreport_gui.core.report import Report
-from clfreport_gui.core.scoring import Measures, Scoring
-from clfreport_gui.messages import Question, Remedy, tr
+from clfreport_gui.core.scoring import Measures
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation:
-    predictions: Predictions
-    model: Model
-    scoring: Scoring | None
-    threshold: float | None  # None where given labels, or the highest score, decide
-    counts: Counts
+class Spreads:
+    """The mean and sd of a report's ratios over the runs."""
 
-    @property
-    def from_scores(self) -> bool:
-        return self.model.predicted is None or self.threshold is not None
-
-    @cached_property
-    def predicted(self) -> Labels:
-        """Each row's prediction. Moving the threshold needs only counts, so this waits until it is asked for."""
-        return self.scoring.decide(self.threshold) if self.scoring and self.from_scores else self.model.predicted
+    classes: Mapping[str, tuple[Array, Array]]  # by metric, then code
+    summaries: Mapping[tuple[str, str], tuple[Array, Array]]  # by summary row and the column that holds the value
 
 
-def evaluate(predictions: Predictions, model: Model, scoring: Scoring | None, threshold: float | None) -> Evaluation:
-    """Given predictions stand unless there is a `threshold` and scores to apply it to."""
-    if scoring is None or not scoring.takes_threshold:
-        threshold = None
-    elif threshold is None and model.predicted is None:
-        threshold = scoring.scores.natural_threshold
-        if threshold is None:
-            raise Question(
-                tr(
-                    "The scores in “{model}” run from {low} to {high}, so they are neither probabilities nor logits. "
-                    "From which score is a sample positive?",
-                    model=model.name,
-                    low=f"{scoring.range[0]:g}",
-                    high=f"{scoring.range[1]:g}",
-                ),
-                Remedy(tr("Set the threshold…"), opens="threshold"),
-            )
-        return Evaluation(predictions, model, scoring, threshold, count(predictions, scoring.decide(threshold)))
-    if scoring and (threshold is not None or model.predicted is None):
-        return Evaluation(predictions, model, scoring, threshold, scoring.counts_at(threshold))
-    return Evaluation(predictions, model, scoring, None, count(predictions, model.predicted))
+def build_spreads(breakdown: Breakdown, basis: Basis, report: Report) -> Spreads:
+    ratios = [key for key in report.columns if METRICS[key].is_ratio]
+    classes = {key: mean_and_sd(class_values(key, breakdown.by_run, basis, breakdown.predictions)) for key in ratios}
+    keys = {(row, "f1"): row for row in report.summaries if row not in report.averages}
+    keys |= {(row, key): f"{row}_{key}" for row in report.averages if row != "samples" for key in ratios}
+    return Spreads(classes, {place: mean_and_sd(breakdown.values(key, basis)) for place, key in keys.items()})
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    evaluation: Evaluation
+    breakdown: Breakdown
+    basis: Basis
     report: Report
     intervals: Intervals | None = None
+    spreads: Spreads | None = None  # shown in place of the pooled values
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.breakdown.evaluation
 
     @property
     def name(self) -> str:
@@ -70,3 +58,28 @@ class Result:
         """Slow the first time: it sorts the scores."""
         scoring = self.evaluation.scoring
         return scoring.measures(self.report.codes) if scoring else None
+
+    def by_run(self, key: str) -> Array:
+        return self.breakdown.values(key, self.basis)
+
+    def interval_of(self, key: str) -> Interval | None:
+        """Of a measure over all of the rows. Where the report has an interval, it is that one."""
+        counts = self.report.counts
+        if key == "accuracy" or counts.weighted:
+            return accuracy_interval(counts)
+        if key in METRICS:
+            place = self.report.position.get(self.positive or 0)
+            return None if place is None else self._every_interval.of_class(key, place)
+        if key not in OF_SCORES and counts.pairs:
+            average, _, metric = key.partition("_")
+            return self._every_interval.summaries.get((average, metric) if metric in METRICS else (key, "f1"))
+        variance = significance.jackknife_variance(self.breakdown.jackknifed(key, self.basis))
+        if not variance[0] > 0:
+            return None
+        value, half = float(self.by_run(key)[0]), significance.margin([variance])
+        return max(value - half, lowest(key)), min(value + half, np.inf if key in LOWER_IS_BETTER else 1.0)
+
+    @cached_property
+    def _every_interval(self) -> Intervals:
+        shown = (*STANDARD, *(key for key in OPTIONAL if key != "npv"))
+        return build_intervals(self.report.counts, tuple(self.report.codes.tolist()), self.basis.zero_division, shown)

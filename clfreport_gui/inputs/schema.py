@@ -28,6 +28,22 @@ class Join:
 
 
 @dataclass(frozen=True)
+class Design:
+    """The columns of the truth's file that lay out an experiment."""
+
+    models: tuple[str, ...] = ()
+    folds: tuple[str, ...] = ()
+    repeats: tuple[str, ...] = ()  # seeds and repeats
+    parts: tuple[str, ...] = ()  # stacked datasets, tasks or splits, in which ids may start afresh
+    id: str | None = None
+    split: str | None = None  # the filter that leaves training rows out
+
+    @property
+    def runs(self) -> tuple[str, ...]:
+        return (*self.repeats, *self.folds)
+
+
+@dataclass(frozen=True)
 class Schema:
     readings: tuple[ReadOptions, ...]  # the sheet, dialect, header and shape of each file
     truth: Place
@@ -37,3 +53,4 @@ class Schema:
     weight: Place | None = None
     counted: bool = False  # the weights are numbers of identical samples
     label_separator: str | None = None
+    design: Design = Design()

@@ -9,7 +9,7 @@ from typing import Any
 from clfreport_gui.request import ReadOptions, Request
 
 _PAIR_OPTIONS = {"mapping": "--map", "map_true": "--map-true", "map_pred": "--map-pred", "names": "--name"}
-_COMMA_LISTS = ("labels", "target_names", "metrics")
+_COMMA_LISTS = ("labels", "target_names", "metrics", "measures")
 DELIMITER_NAMES = {"tab": "\t", "space": " ", "none": ""}
 
 
@@ -57,7 +57,7 @@ def _reading_options(readings: Sequence[ReadOptions]) -> list[str]:
 
 def arguments_for(request: Request) -> list[str]:
     """Pasted data is `-`, standard input."""
-    words = [str(source.path) if source.path else "-" for source in request.sources]
+    words = [str(path) for source in request.sources for path in source.paths or ["-"]]
     return words + options_for({"readings": [source.options for source in request.sources], **request.choices()})
 
 

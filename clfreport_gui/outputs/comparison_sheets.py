@@ -1,112 +1,111 @@
-"""The tables and the verdict that compare models."""
+"""The tables that compare models and runs."""
 
 from collections.abc import Sequence
 
-from clfreport_gui.core.compare import Comparison, Difference
-from clfreport_gui.core.formatting import amount_text, p_value_text
-from clfreport_gui.core.intervals import SMALL_SUPPORT, accuracy_interval
-from clfreport_gui.core.metrics import METRICS, averages
-from clfreport_gui.messages import tr
-from clfreport_gui.outputs.report_sheets import headline_headings
-from clfreport_gui.outputs.sheet import Cell, Heading, Sheet, estimate
+import numpy as np
+
+from clfreport_gui.core.compare import Comparison, Method
+from clfreport_gui.core.measures import LOWER_IS_BETTER, mean_and_sd
+from clfreport_gui.core.metrics import METRICS
+from clfreport_gui.core.result import Result
+from clfreport_gui.messages import shorten, tr
+from clfreport_gui.outputs.sheet import Cell, Heading, Sheet, Spread, estimate, value_of
+from clfreport_gui.outputs.verdicts import verdicts
+from clfreport_gui.request import MEASURE_TITLES
 
 _RATIOS = ("precision", "recall", "f1")
 
 
-def verdict(difference: Difference, several: bool) -> str:
-    values = {
-        "first": difference.first.model.name,
-        "second": difference.second.model.name,
-        "fixed": amount_text(difference.fixed),
-        "broken": amount_text(difference.broken),
-    }
-    if difference.adjusted_p is None:
-        return tr("No verdict on {second} against {first}: the test needs samples, and these are weights.", **values)
-    p = p_value_text(difference.adjusted_p)
-    p = p if p.startswith("<") else f"= {p}"
-    values["test"] = tr("McNemar, Holm-adjusted p {p}", p=p) if several else tr("McNemar p {p}", p=p)
-    if not difference.is_clear:
-        return tr(
-            "No clear difference in accuracy between {second} and {first}: {second} fixes {fixed} "
-            "and breaks {broken}, which chance could explain ({test}).",
-            **values,
-        )
-    if difference.accuracy > 0:
-        return tr("{second} is more accurate than {first}: it fixes {fixed} and breaks {broken} ({test}).", **values)
-    return tr("{second} is less accurate than {first}: it fixes {fixed} and breaks {broken} ({test}).", **values)
+def measure_title(key: str, result: Result) -> str:
+    title = tr(MEASURE_TITLES[key])
+    if key in METRICS:
+        return f"{title} ({shorten(result.report.all_names[result.positive or 0], 16)})"
+    return tr("Exact match") if key == "accuracy" and result.report.multilabel else title
 
 
-def verdicts(comparison: Comparison) -> list[str]:
-    return [verdict(difference, len(comparison.models) > 2) for difference in comparison.differences]
+def _measure_cell(result: Result, key: str) -> Cell:
+    values = result.by_run(key)
+    if np.isnan(values).all():
+        return None
+    if result.breakdown.has_runs:
+        return Spread(*map(float, mean_and_sd(values)))
+    return estimate(float(values[0]), result.interval_of(key))
 
 
-def scope_note() -> str:
-    return tr("The comparison averages over the true classes only, so it can differ from a model's own report.")
+def models_sheet(results: Sequence[Result], measures: Sequence[str]) -> Sheet:
+    """The numbers of runs and samples have columns only where the models differ in them."""
+    runs = [len(result.breakdown.run_codes) for result in results]
+    sizes = [result.report.counts.samples for result in results]
+    columns: dict[Heading, Sequence[Cell]] = {Heading("model", tr("Model"), "text"): [own.name for own in results]}
+    bold: set[tuple[int, int]] = set()
+    for key in measures:
+        cells = columns[Heading(key, measure_title(key, results[0]))] = [_measure_cell(own, key) for own in results]
+        merits = np.array([value_of(cell) for cell in cells]) * (-1 if key in LOWER_IS_BETTER else 1)
+        if len(results) > 1 and not np.isnan(merits).all():
+            bold |= {(int(row), len(columns) - 1) for row in np.flatnonzero(merits > np.nanmax(merits) - 1e-12)}
+    if len(set(runs)) > 1:
+        columns[Heading("runs", tr("Runs"), "amount")] = runs
+    if len(set(sizes)) > 1:
+        columns[Heading("rows", tr("Rows"), "amount")] = sizes
+    if max(runs) == 1:
+        title = tr("Models") if results[0].report.counts.weighted else tr("Models, with 95% intervals")
+    elif len(set(runs)) == 1:
+        title = tr("Mean ± standard deviation over {count} runs", count=runs[0])
+    else:
+        title = tr("Mean ± standard deviation over each model's runs")
+    return Sheet(title, list(columns), list(zip(*columns.values(), strict=True)), bold=frozenset(bold))
 
 
-def small_class_notes(comparison: Comparison) -> list[str]:
-    supports = METRICS["support"].compute(comparison.baseline.counts.outcomes.of(comparison.codes))
-    if (supports >= SMALL_SUPPORT).all() or not any(item.macro_f1_interval for item in comparison.differences):
-        return []
-    text = tr(
-        "With fewer than {least} samples of some class, the interval for macro F1 may be too narrow.",
-        least=SMALL_SUPPORT,
-    )
-    return [text]
-
-
-def models_sheet(comparison: Comparison) -> Sheet:
-    rows: list[list[Cell]] = []
-    for model in comparison.models:
-        counts = model.counts
-        f1 = averages(METRICS["f1"], counts.outcomes.of(comparison.codes), comparison.zero_division)
-        accuracy = estimate(counts.correct / counts.total, accuracy_interval(counts))
-        rows.append([model.model.name, accuracy, float(f1["macro"]), float(f1["weighted"])])
-    return Sheet(tr("Models"), [Heading("model", tr("Model"), "text"), *headline_headings()], rows, 0, [scope_note()])
-
-
-def differences_sheet(comparison: Comparison) -> Sheet:
-    headings = [
-        Heading("model", tr("Model"), "text"),
-        Heading("baseline", tr("Baseline"), "text"),
-        Heading("accuracy_difference", tr("Δ Accuracy"), "difference"),
-        Heading("macro_f1_difference", tr("Δ Macro F1"), "difference"),
-        Heading("fixed", tr("Fixed"), "amount"),
-        Heading("broken", tr("Broken"), "amount"),
-        Heading("mcnemar_p", tr("McNemar p"), "p"),
-        Heading("holm_p", tr("Holm p"), "p"),
-    ][: 8 if len(comparison.models) > 2 else 7]
-    rows = [
-        [
-            item.second.model.name,
-            item.first.model.name,
-            estimate(item.accuracy, item.accuracy_interval),
-            estimate(item.macro_f1, item.macro_f1_interval),
-            item.fixed,
-            item.broken,
-            item.p,
-            item.adjusted_p,
-        ][: len(headings)]
-        for item in comparison.differences
+def runs_sheet(results: Sequence[Result], measures: Sequence[str]) -> Sheet:
+    headings = [Heading("model", tr("Model"), "text"), Heading("run", tr("Run"), "text")]
+    headings += [Heading(key, measure_title(key, results[0])) for key in measures]
+    rows: list[list[Cell]] = [
+        [result.name, *row]
+        for result in results
+        for row in zip(result.breakdown.run_names, *(result.by_run(key).tolist() for key in measures), strict=True)
     ]
-    notes = verdicts(comparison) + small_class_notes(comparison)
-    return Sheet(tr("Differences, with paired 95% intervals"), headings, rows, 0, notes)
+    return Sheet(tr("Runs"), headings, rows)
+
+
+def differences_sheet(comparison: Comparison, measure: str, result: Result) -> Sheet:
+    """`measure` is the one that is tested. `result` names the classes."""
+    items = comparison.differences(measure)
+    columns: dict[Heading, Sequence[Cell]] = {
+        Heading("model", tr("Model"), "text"): [item.pair.second.name for item in items],
+        Heading("baseline", tr("Baseline"), "text"): [item.pair.first.name for item in items],
+    }
+    for key in dict.fromkeys([measure, *(["macro_f1"] if measure == "accuracy" else [])]):
+        tests = [item.pair.test(key) for item in items]
+        heading = Heading(f"{key}_difference", f"Δ {measure_title(key, result)}", "difference")
+        columns[heading] = [estimate(test.difference, test.interval) for test in tests]
+    if not comparison.has_runs:
+        changes = [item.pair.changes or (None, None) for item in items]
+        columns[Heading("fixed", tr("Fixed"), "amount")] = [fixed for fixed, _ in changes]
+        columns[Heading("broken", tr("Broken"), "amount")] = [broken for _, broken in changes]
+    others = {item.test.method for item in items if item.test.p is not None} - {Method.MCNEMAR}
+    is_mcnemar = measure == "accuracy" and not (others or comparison.has_runs)
+    columns[Heading("mcnemar_p", tr("McNemar p"), "p") if is_mcnemar else Heading("p", "p", "p")] = [
+        item.test.p for item in items
+    ]
+    if len(items) > 1:
+        columns[Heading("holm_p", tr("Holm p"), "p")] = [item.adjusted_p for item in items]
+    rows = list(zip(*columns.values(), strict=True))
+    notes = verdicts(items, measure_title(measure, result))
+    return Sheet(tr("Differences, with paired 95% intervals"), list(columns), rows, 0, notes)
 
 
 def class_differences_sheet(comparison: Comparison, names: Sequence[str], only: str | None = None) -> Sheet:
     """`names` go by code. `only` names the one model to set against the baseline."""
     baseline = comparison.baseline
     before = {key: comparison.per_class(key, baseline) for key in _RATIOS}
-    headings = [
-        Heading("name", tr("Class"), "text"),
-        Heading("baseline_f1", tr("F1 of {name}", name=baseline.model.name)),
-    ]
+    headings = [Heading("name", tr("Class"), "text"), Heading("baseline_f1", tr("F1 of {name}", name=baseline.name))]
     columns = [before["f1"].tolist()]
-    others = [model for model in comparison.models if model is not baseline and only in (None, model.model.name)]
+    others = [pair.second for pair in comparison.pairs if only in (None, pair.second.name)]
     for model in others:
         for key in _RATIOS:
-            title = f"Δ {tr(METRICS[key].title)}" + (f" {model.model.name}" if len(others) > 1 else "")
-            headings.append(Heading(f"{model.model.name}_{key}_difference", title, "difference"))
+            title = f"Δ {tr(METRICS[key].title)}" + (f" {model.name}" if len(others) > 1 else "")
+            headings.append(Heading(f"{model.name}_{key}_difference", title, "difference"))
             columns.append((comparison.per_class(key, model) - before[key]).tolist())
     rows = [[names[code], *values] for code, *values in zip(comparison.codes.tolist(), *columns, strict=True)]
-    return Sheet(tr("Differences by class"), headings, rows)
+    title = tr("Differences by class, with the runs pooled") if comparison.has_runs else tr("Differences by class")
+    return Sheet(title, headings, rows)

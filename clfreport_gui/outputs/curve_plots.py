@@ -70,18 +70,25 @@ def _grid(figure: Figure, count: int, captioned: bool) -> list[Axes]:
 Entries = list[tuple[Artist, str]]
 
 
+def _style(rates: Rates, curves: Curves) -> dict[str, Any]:
+    return {} if rates is curves.rates else {"alpha": 0.22, "linewidth": 0.8}
+
+
 def _precision_recall(axes: Axes, curves: Curves, colour: str, palette: Palette, name: str) -> Entries:
     if not curves.rates:
         return []
-    recall, precision = np.append(curves.rates.recall, 0), np.append(curves.rates.precision, 1)
-    (line,) = axes.plot(recall, precision, color=colour, drawstyle="steps-post")
+    for rates in (*curves.runs, curves.rates):
+        recall, precision = np.append(rates.recall, 0), np.append(rates.precision, 1)
+        (line,) = axes.plot(recall, precision, color=colour, drawstyle="steps-post", **_style(rates, curves))
     return [(line, f"{name}AP {curves.average_precision:.3f}")]
 
 
 def _roc(axes: Axes, curves: Curves, colour: str, palette: Palette, name: str) -> Entries:
     if not curves.rates:
         return []
-    (line,) = axes.plot(np.append(curves.rates.false_positive_rate, 0), np.append(curves.rates.recall, 0), color=colour)
+    for rates in (*curves.runs, curves.rates):
+        points = np.append(rates.false_positive_rate, 0), np.append(rates.recall, 0)
+        (line,) = axes.plot(*points, color=colour, **_style(rates, curves))
     return [(line, f"{name}AUC {curves.roc_auc:.3f}")]
 
 

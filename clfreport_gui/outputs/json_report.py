@@ -1,30 +1,37 @@
 """The report as JSON: unrounded, with null for NaN, and keys that are never translated."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import isfinite
 from typing import Any
 
-from clfreport_gui.core.compare import Comparison
-from clfreport_gui.core.groups import Group
+import numpy as np
+
+from clfreport_gui.core.compare import Difference
+from clfreport_gui.core.groups import Groups
+from clfreport_gui.core.measures import mean_and_sd, measures_for
 from clfreport_gui.core.metrics import METRICS, OUTCOMES
 from clfreport_gui.core.result import Result
 from clfreport_gui.messages import Notice
-from clfreport_gui.outputs.comparison_sheets import verdicts
+from clfreport_gui.outputs.comparison_sheets import measure_title
 from clfreport_gui.outputs.report_sheets import group_spread
+from clfreport_gui.outputs.verdicts import verdicts
 
 
 def report_json(
     results: Sequence[Result],
     notices: Sequence[Notice],
-    comparison: Comparison | None,
-    groups: tuple[str, Sequence[Group]] | None,
+    differences: Sequence[Difference],
+    groups: Groups | None,
+    scope: Mapping[str, Any],
+    measures: Sequence[str],
 ) -> str:
-    document: dict[str, Any] = {"models": [_model(result) for result in results]}
-    if comparison:
-        document["comparisons"] = _comparisons(comparison)
+    """`scope` names what narrows the rows. The runs are given in `measures`, and in all that need no scores."""
+    document: dict[str, Any] = {"models": [_model(result) | _runs(result, measures) for result in results], **scope}
+    if differences:
+        document["comparisons"] = _comparisons(differences, measure_title(differences[0].measure, results[0]))
     if groups:
-        document["groups"] = _groups(*groups)
+        document["groups"] = _groups(groups)
     document["notices"] = [{"kind": notice.kind, "text": notice.text} for notice in notices]
     return json.dumps(_finite(document), ensure_ascii=False, allow_nan=False) + "\n"
 
@@ -84,26 +91,56 @@ def _model(result: Result) -> dict[str, Any]:
     return model
 
 
-def _comparisons(comparison: Comparison) -> list[dict[str, Any]]:
-    return [
-        {
-            "first": item.first.model.name,
-            "second": item.second.model.name,
-            "fixed": _amount(item.fixed),
-            "broken": _amount(item.broken),
-            "accuracy_difference": item.accuracy,
-            "macro_f1_difference": item.macro_f1,
-            "intervals": {"accuracy_difference": item.accuracy_interval, "macro_f1_difference": item.macro_f1_interval},
-            "mcnemar_p": item.p,
-            "holm_p": item.adjusted_p,
-            "verdict": verdict,
-        }
-        for item, verdict in zip(comparison.differences, verdicts(comparison), strict=True)
+def _runs(result: Result, measures: Sequence[str]) -> dict[str, Any]:
+    if not result.breakdown.has_runs:
+        return {}
+    keys = list(dict.fromkeys([*measures_for(result.evaluation.predictions, scored=False), *measures]))
+    values, names = np.column_stack([result.by_run(key) for key in keys]), result.breakdown.run_names
+    means, deviations = (dict(zip(keys, own.tolist(), strict=True)) for own in mean_and_sd(values))
+    each = [
+        {"name": name, **dict(zip(keys, row, strict=True))} for name, row in zip(names, values.tolist(), strict=True)
     ]
+    return {"runs": {"count": len(names), "mean": means, "sd": deviations, "each": each}}
 
 
-def _groups(column: str, groups: Sequence[Group]) -> dict[str, Any]:
+def _comparisons(differences: Sequence[Difference], title: str) -> list[dict[str, Any]]:
+    found = []
+    for item, verdict in zip(differences, verdicts(differences, title), strict=True):
+        pair = item.pair
+        tests = {f"{key}_difference": pair.test(key) for key in ("accuracy", "macro_f1", item.measure)}
+        fixed, broken = map(_amount, pair.changes) if pair.changes else (None, None)
+        found.append(
+            {
+                "first": pair.first.name,
+                "second": pair.second.name,
+                "fixed": fixed,
+                "broken": broken,
+                **{key: test.difference for key, test in tests.items()},
+                "intervals": {key: test.interval for key, test in tests.items()},
+                "mcnemar_p": pair.mcnemar_p,
+                "holm_p": item.adjusted_mcnemar_p,
+                "test": {
+                    "measure": item.measure,
+                    "method": item.test.method.value,
+                    "p": item.test.p,
+                    "adjusted_p": item.adjusted_p,
+                },
+                "verdict": verdict,
+            }
+        )
+    return found
+
+
+def _groups(groups: Groups) -> dict[str, Any]:
     keys = "accuracy", "macro_f1", "weighted_f1"
-    means, deviations = (dict(zip(keys, values, strict=True)) for values in group_spread(groups))
-    listed = [{"name": g.name, "rows": g.samples} | {key: getattr(g, key) for key in keys} for g in groups]
-    return {"column": column, "groups": listed, "mean": means, "standard_deviation": deviations}
+    means, deviations = (dict(zip(keys, values, strict=True)) for values in group_spread(groups.listed))
+    listed = [
+        {
+            "name": own.name,
+            "rows": own.samples,
+            **{key: getattr(own, key) for key in keys},
+            "intervals": {"accuracy": own.accuracy_interval},
+        }
+        for own in groups.listed
+    ]
+    return {"column": groups.grouping.column, "groups": listed, "mean": means, "standard_deviation": deviations}

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from html import escape
 
 from clfreport_gui.outputs.sheet import Sheet
@@ -19,7 +19,7 @@ _LATEX = {
     "]": "{]}",
     "*": "{*}",
     "`": r"\textasciigrave{}",
-    "Δ": r"$\Delta$",
+    **{sign: rf"$\{name}$" for sign, name in zip("Δ±×≤≥≠", ("Delta", "pm", "times", "leq", "geq", "neq"), strict=True)},
     **{character: "\\" + character for character in "&%$#_{}"},
 }
 _STYLE = """
@@ -46,6 +46,8 @@ def markdown(sheet: Sheet, digits: int) -> str:
     ]
     for row in rows[len(rows) - sheet.summary_rows :]:
         row[0] = f"**{row[0]}**"
+    for place, column in sheet.bold:
+        rows[place + 1][column] = f"**{rows[place + 1][column]}**"
     widths = [max(3, *map(display_width, column)) for column in zip(*rows, strict=True)]
     rule = [":" + "-" * (w - 1) if is_left else "-" * (w - 1) + ":" for w, is_left in zip(widths, left, strict=True)]
 
@@ -64,7 +66,10 @@ def _latex_text(text: str) -> str:
 
 def latex(sheet: Sheet, digits: int) -> str:
     texts = [[heading.title for heading in sheet.headings], *sheet.texts(digits)]
-    header, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in texts)
+    cells = [list(map(_latex_text, row)) for row in texts]
+    for place, column in sheet.bold:
+        cells[place + 1][column] = rf"\textbf{{{cells[place + 1][column]}}}"
+    header, *rows = (" & ".join(row) + r" \\" for row in cells)
     if sheet.summary_rows:
         rows.insert(-sheet.summary_rows, r"\midrule")
     alignment = "".join("l" if heading.kind == "text" else "r" for heading in sheet.headings)
@@ -87,17 +92,24 @@ def latex(sheet: Sheet, digits: int) -> str:
     )
 
 
-def html_table(rows: Sequence[Sequence[str]], left: Sequence[bool], *, header: bool, summary_rows: int = 0) -> str:
-    def line(row: Sequence[str], tag: str) -> str:
+def html_table(
+    rows: Sequence[Sequence[str]],
+    left: Sequence[bool],
+    *,
+    header: bool,
+    summary_rows: int = 0,
+    bold: Collection[tuple[int, int]] = (),
+) -> str:
+    def line(row: Sequence[str], tag: str, place: int = -1) -> str:
         # The number format is what makes Excel paste a label such as =1+1 or 007 as text.
         starts = [
             f'<{tag} align="left" style="mso-number-format:\'\\@\'">' if x else f'<{tag} align="right">' for x in left
         ]
-        return (
-            "<tr>" + "".join(f"{s}{escape(printable(c))}</{tag}>" for s, c in zip(starts, row, strict=True)) + "</tr>"
-        )
+        texts = [escape(printable(cell)) for cell in row]
+        texts = [f"<b>{text}</b>" if (place, column) in bold else text for column, text in enumerate(texts)]
+        return "<tr>" + "".join(f"{start}{text}</{tag}>" for start, text in zip(starts, texts, strict=True)) + "</tr>"
 
-    body = [line(row, "td") for row in rows[header:]]
+    body = [line(row, "td", place) for place, row in enumerate(rows[header:])]
     if summary_rows:
         body.insert(-summary_rows, "</tbody><tbody>")
     head = f"<thead>{line(rows[0], 'th')}</thead>" if header else ""
@@ -107,7 +119,7 @@ def html_table(rows: Sequence[Sequence[str]], left: Sequence[bool], *, header: b
 def sheet_html(sheet: Sheet, digits: int) -> str:
     rows = [[heading.title for heading in sheet.headings], *sheet.texts(digits)]
     left = [heading.kind == "text" for heading in sheet.headings]
-    return html_table(rows, left, header=True, summary_rows=sheet.summary_rows)
+    return html_table(rows, left, header=True, summary_rows=sheet.summary_rows, bold=sheet.bold)
 
 
 def html_page(

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from clfreport_gui.core.curves import Curves
-from clfreport_gui.core.groups import Group
+from clfreport_gui.core.groups import Group, Groups
 from clfreport_gui.core.matrix import Matrix
+from clfreport_gui.core.measures import mean_and_sd
 from clfreport_gui.core.metrics import METRICS, SUMMARIES
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.core.result import Result
 from clfreport_gui.core.scoring import AREAS, MEASURES
 from clfreport_gui.core.selection import OTHER
 from clfreport_gui.messages import tr
-from clfreport_gui.outputs.sheet import Cell, Heading, Sheet, estimate
+from clfreport_gui.outputs.sheet import Cell, Heading, Sheet, Spread, estimate
 
 MOST_MATRIX_CLASSES = 2000
 
@@ -24,11 +25,15 @@ def metric_heading(key: str) -> Heading:
 
 
 def class_cell(result: Result, place: int, metric: str) -> Cell:
+    if result.spreads and metric in result.spreads.classes:
+        return Spread(*(float(own[result.report.codes[place]]) for own in result.spreads.classes[metric]))
     interval = result.intervals.of_class(metric, place) if result.intervals else None
     return estimate(float(result.report.values[metric][place]), interval)
 
 
 def summary_cell(result: Result, summary: str, metric: str) -> Cell:
+    if result.spreads and (summary, metric) in result.spreads.summaries:
+        return Spread(*map(float, result.spreads.summaries[summary, metric]))
     interval = result.intervals.summaries.get((summary, metric)) if result.intervals else None
     return estimate(result.report.summary_value(summary, metric), interval)
 
@@ -109,30 +114,31 @@ def confusions_sheet(matrix: Matrix, entries: Array) -> Sheet:
     return Sheet(tr("Confusions"), headings, rows)
 
 
-def headline_headings() -> list[Heading]:
-    return [
+def group_spread(groups: Sequence[Group]) -> tuple[list[float], list[float]]:
+    """The mean and sample standard deviation of each headline metric, over the groups that have it."""
+    means, deviations = mean_and_sd(np.array([(own.accuracy, own.macro_f1, own.weighted_f1) for own in groups]))
+    return means.tolist(), deviations.tolist()
+
+
+def groups_sheet(groups: Groups) -> Sheet:
+    """A mean over groups of any size would pass for the overall figure, so only runs get one."""
+    grouping = groups.grouping
+    rows: list[list[Cell]] = [
+        [g.name, g.samples, estimate(g.accuracy, g.accuracy_interval), g.macro_f1, g.weighted_f1] for g in groups.listed
+    ]
+    if grouping.is_runs:
+        means, deviations = group_spread(groups.listed)
+        rows += [[tr("mean"), None, *means], [tr("standard deviation"), None, *deviations]]
+    headings = [
+        Heading("group", grouping.column, "text"),
+        Heading("rows", tr("Samples"), "amount"),
         Heading("accuracy", tr("Accuracy")),
         Heading("macro_f1", tr("Macro F1")),
         Heading("weighted_f1", tr("Weighted F1")),
     ]
-
-
-def group_spread(groups: Sequence[Group]) -> tuple[list[float], list[float]]:
-    """The mean and sample standard deviation of each headline metric, over the groups that have it."""
-    columns = np.array([(group.accuracy, group.macro_f1, group.weighted_f1) for group in groups]).T
-    known = [column[~np.isnan(column)] for column in columns]
-    return (
-        [float(values.mean()) if len(values) else np.nan for values in known],
-        [float(values.std(ddof=1)) if len(values) > 1 else np.nan for values in known],
-    )
-
-
-def groups_sheet(column: str, groups: Sequence[Group]) -> Sheet:
-    means, deviations = group_spread(groups)
-    rows: list[list[Cell]] = [[g.name, g.samples, g.accuracy, g.macro_f1, g.weighted_f1] for g in groups]
-    rows += [[tr("mean"), None, *means], [tr("standard deviation"), None, *deviations]]
-    headings = [Heading("group", column, "text"), Heading("rows", tr("Samples"), "amount"), *headline_headings()]
-    return Sheet(tr("Groups by {column}, weakest first", column=column), headings, rows, 2)
+    title = tr("Groups by {column}, weakest first", column=grouping.column)
+    title = tr("Groups by {column}", column=grouping.column) if grouping.is_ordered else title
+    return Sheet(title, headings, rows, len(rows) - len(groups.listed))
 
 
 def scores_sheets(result: Result) -> list[Sheet]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import isnan
+from math import isnan, nan
 from typing import Literal
 
 from clfreport_gui.core.bootstrap import Interval
@@ -16,7 +16,15 @@ class Estimate:
     interval: Interval
 
 
-Cell = str | float | Estimate | None
+@dataclass(frozen=True)
+class Spread:
+    """A mean and a standard deviation."""
+
+    value: float
+    sd: float
+
+
+Cell = str | float | Estimate | Spread | None
 Kind = Literal["text", "ratio", "amount", "difference", "p"]
 
 
@@ -34,6 +42,7 @@ class Sheet:
     rows: Sequence[Sequence[Cell]]
     summary_rows: int = 0  # the last rows sum up the others
     notes: Sequence[str] = ()
+    bold: frozenset[tuple[int, int]] = frozenset()  # rows and columns
 
     def texts(self, digits: int) -> list[list[str]]:
         kinds = [heading.kind for heading in self.headings]
@@ -42,24 +51,36 @@ class Sheet:
     def without(self, key: str) -> "Sheet":
         kept = [place for place, heading in enumerate(self.headings) if heading.key != key]
         rows = [[row[place] for place in kept] for row in self.rows]
-        return replace(self, headings=[self.headings[place] for place in kept], rows=rows)
+        bold = frozenset((row, kept.index(place)) for row, place in self.bold if place in kept)
+        return replace(self, headings=[self.headings[place] for place in kept], rows=rows, bold=bold)
 
     def flat(self) -> "Sheet":
-        """With the ends of each interval in columns of their own, for spreadsheets."""
-        wide = [any(isinstance(row[place], Estimate) for row in self.rows) for place in range(len(self.headings))]
+        """With each sd, and the ends of each interval, in columns of their own, for spreadsheets."""
         headings: list[Heading] = []
-        for heading, has_intervals in zip(self.headings, wide, strict=True):
-            low = Heading(f"{heading.key}_low", tr("{title}, 95% low", title=heading.title), heading.kind)
-            high = Heading(f"{heading.key}_high", tr("{title}, 95% high", title=heading.title), heading.kind)
-            headings += [heading, low, high] if has_intervals else [heading]
+        rows: list[list[Cell]] = [[] for _ in self.rows]
+        starts = []
+        for place, heading in enumerate(self.headings):
+            cells = [row[place] for row in self.rows]
+            kinds, titles = set(map(type, cells)), {}
+            if Spread in kinds:
+                titles["sd"] = tr("{title}, sd", title=heading.title)
+            if Estimate in kinds:
+                titles["low"] = tr("{title}, 95% low", title=heading.title)
+                titles["high"] = tr("{title}, 95% high", title=heading.title)
+            starts.append(len(headings))
+            headings += [heading, *(Heading(f"{heading.key}_{key}", own, heading.kind) for key, own in titles.items())]
+            for row, cell in zip(rows, cells, strict=True):
+                row.append(cell.value if isinstance(cell, Estimate | Spread) else cell)
+                if Spread in kinds:
+                    row.append(cell.sd if isinstance(cell, Spread) else None)
+                if Estimate in kinds:
+                    row += cell.interval if isinstance(cell, Estimate) else (None, None)
+        return replace(self, headings=headings, rows=rows, bold=frozenset((row, starts[own]) for row, own in self.bold))
 
-        def spread(cell: Cell, has_intervals: bool) -> list[Cell]:
-            if isinstance(cell, Estimate):
-                return [cell.value, *cell.interval]
-            return [cell, None, None] if has_intervals else [cell]
 
-        rows = [[part for pair in zip(row, wide, strict=True) for part in spread(*pair)] for row in self.rows]
-        return replace(self, headings=headings, rows=rows)
+def value_of(cell: Cell) -> float:
+    """NaN for what is no number."""
+    return cell.value if isinstance(cell, Estimate | Spread) else nan if cell is None or isinstance(cell, str) else cell
 
 
 def estimate(value: float | None, interval: Interval | None) -> Cell:
@@ -71,6 +92,8 @@ def cell_text(cell: Cell, kind: Kind, digits: int) -> str:
         return cell or ""
     if isinstance(cell, Estimate):
         return f"{cell_text(cell.value, kind, digits)} {interval_text(*cell.interval, digits)}"
+    if isinstance(cell, Spread):
+        return cell_text(cell.value, kind, digits) + ("" if isnan(cell.sd) else f" ± {ratio_text(cell.sd, digits)}")
     if isnan(cell):
         return "nan"
     if kind == "difference":

@@ -37,7 +37,7 @@ def report_text(result: Result, digits: int) -> str:
         values.append([cell if "[" in cell else cell.replace(",", "") for cell in cells])
     titles = [_SCIKIT_LEARN_TITLES.get(heading.key, heading.key) for heading in sheet.headings[1:]]
     widths = [max(_COLUMN_WIDTH, len(title)) for title in titles]
-    if result.intervals:  # scikit-learn itself lets long numbers overflow their columns
+    if result.intervals or result.spreads:  # scikit-learn itself lets long numbers overflow their columns
         widths = [
             max(width, *map(len, column)) + 1 for width, column in zip(widths, zip(*values, strict=True), strict=True)
         ]

@@ -36,7 +36,8 @@ def workbook(sheets: Sequence[Sheet], digits: int) -> bytes:
                 tab.write_string(0, column, heading.title, heads["left" if heading.kind == "text" else "right"])
                 width = max(8, display_width(heading.title))
                 for place, row in enumerate(sheet.rows):
-                    cell, style = row[column], formats[heading.kind, place >= len(sheet.rows) - sheet.summary_rows]
+                    is_bold = place >= len(sheet.rows) - sheet.summary_rows or (place, column) in sheet.bold
+                    cell, style = row[column], formats[heading.kind, is_bold]
                     if isinstance(cell, str):
                         tab.write_string(place + 1, column, cell, style)
                         width = max(width, display_width(cell))

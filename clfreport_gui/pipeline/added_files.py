@@ -13,7 +13,9 @@ def analyse_beside(base: Request, alone: Request, cache: Cache, *, alone_first: 
     With `alone_first`, files that make a report on their own are never joined.
     """
     paths = {source.path for source in base.sources} - {None}
-    if any(source.path in paths for source in alone.sources):
+    if any(
+        source.path in paths or (source.path and source.path.is_dir() and not alone_first) for source in alone.sources
+    ):
         return analyse(alone, cache)
     seen = preview(alone, cache)
     incomplete = isinstance(seen.error, HalfOfTheData) or (bool(seen.tables) and seen.roles is None)

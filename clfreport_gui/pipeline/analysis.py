@@ -4,52 +4,46 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from clfreport_gui.core.breakdown import Breakdown
 from clfreport_gui.core.compare import Comparison
 from clfreport_gui.core.counts import Counts
-from clfreport_gui.core.groups import Group, Grouping, count_groups
-from clfreport_gui.core.intervals import build_intervals, why_none
+from clfreport_gui.core.evaluation import Evaluation, evaluate
+from clfreport_gui.core.groups import Groups, count_groups
+from clfreport_gui.core.intervals import build_intervals
 from clfreport_gui.core.matrix import Matrix, build_matrix
+from clfreport_gui.core.measures import Basis, measures_for
 from clfreport_gui.core.predictions import Predictions
-from clfreport_gui.core.report import Report, build_report, undefined_notices
-from clfreport_gui.core.result import Evaluation, Result, evaluate
+from clfreport_gui.core.report import Report, build_report
+from clfreport_gui.core.result import Result, build_spreads
 from clfreport_gui.core.scoring import Scoring
+from clfreport_gui.filters import Filter
 from clfreport_gui.inputs.build.assembly import Dataset, assemble
+from clfreport_gui.inputs.build.filtering import choose_rows, default_split
 from clfreport_gui.inputs.build.grouping import read_grouping, rows_of_group
 from clfreport_gui.inputs.build.loaded import load
 from clfreport_gui.inputs.read.errors import plain_errors
-from clfreport_gui.messages import Notice, UserError, quoted, tr
+from clfreport_gui.messages import Notice, Remedy, UserError, quoted, tr
+from clfreport_gui.pipeline import notices
 from clfreport_gui.pipeline.cache import Cache
 from clfreport_gui.pipeline.columns import Columns
 from clfreport_gui.pipeline.naming import Naming, name_classes, with_names
-from clfreport_gui.pipeline.numbering import numbering_notices
 from clfreport_gui.pipeline.sources import settled
-from clfreport_gui.request import ReportOptions, Request
-
-# The window shows only the first few notices, so those that call every number into doubt lead.
-_DOUBTS = frozenset(
-    {
-        "guessed-roles",
-        "matrix",
-        "shifted-labels",
-        "permuted-labels",
-        "encoding",
-        "look-alike-labels",
-        "joined-labels",
-        "pooled-rows",
-    }
-)
-_ROUTINE = frozenset({"skipped-lines", "repeated-header", "subtotal", "sheet", "flattened", "derived-predictions"})
+from clfreport_gui.request import ReportOptions, Request, ViewOptions
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     request: Request
     dataset: Dataset
-    results: Sequence[Result]
+    split: Filter | None  # the guessed filter, if it is in force
+    models: Sequence[Result]  # each over all of its runs
+    results: Sequence[Result]  # the same, or of the run that is chosen
     result: Result  # of the model on show
     matrix: Matrix
-    comparison: Comparison | None
-    groups: Sequence[Group] | None  # weakest first
+    comparison: Comparison | None  # where there are several models or runs
+    groups: Groups | None
     notices: Sequence[Notice]
 
     @property
@@ -62,12 +56,35 @@ class Analysis:
 
     @cached_property
     def columns(self) -> Columns:
-        return Columns.of(self.dataset.loaded, self.results.index(self.result))
+        return Columns.of(self.dataset.loaded, self.result.evaluation.model.place)
+
+    @property
+    def filters(self) -> tuple[Filter, ...]:
+        return _filters(self.split, self.request)
+
+    @property
+    def pooled(self) -> Result:
+        """The model on show, over all of its runs."""
+        return next(result for result in self.models if result.name == self.result.name)
 
     @property
     def baseline(self) -> Result:
-        evaluation = self.comparison.baseline if self.comparison else self.result.evaluation
-        return next(result for result in self.results if result.evaluation is evaluation)
+        breakdown = self.comparison.baseline if self.comparison else self.pooled.breakdown
+        return next(result for result in self.models if result.breakdown is breakdown)
+
+    @cached_property
+    def possible_measures(self) -> list[str]:
+        scorings = (result.evaluation.scoring for result in self.models)
+        return measures_for(self.predictions, scored=any(own and own.scores.classes for own in scorings))
+
+    @property
+    def measures(self) -> list[str]:
+        """The columns of the table of models."""
+        return list(self.request.view.measures)
+
+    @property
+    def verdict_on(self) -> str:
+        return self.request.view.verdict_on or self.measures[0]
 
 
 def analyse(request: Request, cache: Cache | None = None) -> Analysis:
@@ -83,51 +100,85 @@ def analyse(request: Request, cache: Cache | None = None) -> Analysis:
 def _analyse(request: Request, cache: Cache) -> Analysis:
     scope, options, view = request.scope, request.report, request.view
     reading = settled(request, cache)
-    dataset = cache(assemble, cache.worded(load, reading.tables, reading.schema), request.labelling)
-    if (names := dataset.loaded.roles.truth.table.origin.class_names) and not options.target_names:
+    loaded = cache.worded(load, reading.tables, reading.schema)
+    split = default_split(loaded, scope.where, scope.group_by)
+    rows = cache(choose_rows, loaded, _filters(split, request), scope.distinct)
+    dataset = cache(assemble, loaded, request.labelling, rows)
+    if (names := loaded.roles.truth.table.origin.class_names) and not options.target_names:
         options = with_names(options, names, dataset.predictions.classes)
-    everything = _evaluations(dataset.predictions, scope.threshold, cache)
-    grouping = cache(read_grouping, dataset, scope.group_by) if scope.group_by else None
-    evaluations = everything
-    if grouping and scope.group is not None:
-        evaluations = _evaluations(cache(rows_of_group, dataset, grouping, scope.group), scope.threshold, cache)
-    shown = _model_place(evaluations, view.model)
+    everything = _evaluations(dataset.parts, scope.threshold, cache)
     naming = name_classes(dataset.predictions, [evaluation.counts for evaluation in everything], options)
-    results = [_result(evaluation, naming, options, cache) for evaluation in evaluations]
-    result, comparison, groups = results[shown], None, None
-    if len(results) > 1:
-        baseline = _model_place(evaluations, view.baseline)
-        comparison = cache(Comparison, evaluations, baseline, naming.codes, options.zero_division)
+    basis = Basis(naming.codes, options.zero_division)
+
+    def results_of(parts: tuple[Predictions, ...]) -> list[Result]:
+        return [_result(own, naming, options, cache) for own in _evaluations(parts, scope.threshold, cache)]
+
+    grouping = cache(read_grouping, loaded, scope.group_by) if scope.group_by else None
+    parts = dataset.parts
+    if grouping and scope.group is not None:
+        parts = cache(rows_of_group, parts, grouping, scope.group)
+    models = results_of(parts)
+    results = models if scope.run is None else results_of(cache(_rows_of_run, parts, scope.run))
+    result, comparison, groups = results[_model_place(results, view.model, everything)], None, None
+    if len(models) > 1 or models[0].breakdown.has_runs:
+        baseline = _model_place(models, view.baseline, everything)
+        comparison = cache(Comparison, tuple(own.breakdown for own in models), baseline, basis)
     if grouping:
-        unnamed = Naming(naming.labels, naming.labels, naming.codes)
-        groups = cache(
-            _groups, everything[shown], grouping, unnamed, ReportOptions(zero_division=options.zero_division)
-        )
-    notices = [*reading.notices, *dataset.notices, *_score_notices(result.evaluation)]
-    notices += numbering_notices(result, request.labelling) + undefined_notices(result.report)
-    notices = [notice for notice in notices if not (grouping and notice.kind == "pooled-rows")]
-    if options.intervals and (reason := why_none(result.report.counts)):
-        notices.append(Notice("no-intervals", reason))
-    notices.sort(key=lambda notice: (notice.kind not in _DOUBTS, notice.kind in _ROUTINE))
+        whole = next(own for own in everything if own.model.name == result.name)
+        groups = cache(count_groups, whole, grouping, naming.labels, basis)
+    found = [*reading.notices, *notices.of_split(split), *dataset.notices]
+    found = notices.ranked([*found, *notices.of_result(result, models, request)], scope.group_by)
     matrix = cache(build_matrix, result.report, view.order, result.positive)
-    return Analysis(request, dataset, results, result, matrix, comparison, groups, notices)
+    analysis = Analysis(request, dataset, split, models, results, result, matrix, comparison, groups, found)
+    _check_measures(view, analysis.possible_measures)
+    return analysis
 
 
-def _evaluations(predictions: Predictions, threshold: float | None, cache: Cache) -> tuple[Evaluation, ...]:
-    scorings = [cache(Scoring, predictions, model) if model.scores else None for model in predictions.models]
-    if threshold is not None and not any(scoring and scoring.takes_threshold for scoring in scorings):
+def _filters(split: Filter | None, request: Request) -> tuple[Filter, ...]:
+    return (*filter(None, [split]), *(Filter.parse(text) for text in request.scope.where if text))
+
+
+def _check_measures(view: ViewOptions, possible: Sequence[str]) -> None:
+    for key in (*view.measures, *filter(None, [view.verdict_on])):
+        if key not in possible:
+            text = tr(
+                "These predictions have no “{measure}”. Choose among {measures}.",
+                measure=key,
+                measures=quoted(possible, 20),
+            )
+            raise UserError(
+                text, Remedy(tr("Use the usual measures"), {"measures": ViewOptions.measures, "verdict_on": None})
+            )
+
+
+def _evaluations(parts: Sequence[Predictions], threshold: float | None, cache: Cache) -> list[Evaluation]:
+    models = [
+        (part, model, cache(Scoring, part, model) if model.scores else None) for part in parts for model in part.models
+    ]
+    if threshold is not None and not any(scoring and scoring.takes_threshold for _, _, scoring in models):
         raise UserError(tr("A threshold needs the scores of two classes, or of multilabel data, and there are none."))
-    return tuple(
-        cache(evaluate, predictions, model, scoring, threshold if scoring else None)
-        for model, scoring in zip(predictions.models, scorings, strict=True)
-    )
+    return [cache(evaluate, part, model, scoring, threshold if scoring else None) for part, model, scoring in models]
 
 
-def _model_place(evaluations: Sequence[Evaluation], name: str | None) -> int:
-    names = [evaluation.model.name for evaluation in evaluations]
-    if name is not None and name not in names:
-        raise UserError(tr("There is no model “{name}”. Choose one of {names}.", name=name, names=quoted(names, 20)))
-    return 0 if name is None else names.index(name)
+def _rows_of_run(parts: tuple[Predictions, ...], name: str) -> tuple[Predictions, ...]:
+    """Models that lack the run drop out."""
+    names = parts[0].runs.names if parts[0].runs else ()
+    code = names.index(name) if name in names else -1
+    if kept := tuple(own.subset(own.runs.codes == code) for own in parts if own.runs and code in own.runs.present):
+        return kept
+    present = [names[code] for code in np.unique([code for own in parts if own.runs for code in own.runs.present])]
+    text = tr("There is no run “{name}”.", name=name)
+    text += " " + tr("Choose one of {names}.", names=quoted(present, 12)) if present else ""
+    raise UserError(text, Remedy(tr("Show all runs"), {"run": None}))
+
+
+def _model_place(results: Sequence[Result], name: str | None, everything: Sequence[Evaluation]) -> int:
+    """A model that has no rows in the chosen group or run gives way to the first that has."""
+    names = [result.name for result in results]
+    if name is not None and all(own.model.name != name for own in everything):
+        text = tr("There is no model “{name}”. Choose one of {names}.", name=name, names=quoted(names, 20))
+        raise UserError(text, Remedy(tr("Show the first"), {"model": None, "baseline": None}))
+    return names.index(name) if name in names else 0
 
 
 def _report(counts: Counts, naming: Naming, options: ReportOptions) -> Report:
@@ -142,39 +193,14 @@ def _report(counts: Counts, naming: Naming, options: ReportOptions) -> Report:
 
 
 def _result(evaluation: Evaluation, naming: Naming, options: ReportOptions, cache: Cache) -> Result:
-    report, intervals = cache(_report, evaluation.counts, naming, options), None
-    if options.intervals:
+    report, breakdown, intervals = (
+        cache(_report, evaluation.counts, naming, options),
+        cache(Breakdown, evaluation),
+        None,
+    )
+    basis = Basis(naming.codes, options.zero_division)
+    spreads = cache(build_spreads, breakdown, basis, report) if options.mean_sd and breakdown.has_runs else None
+    if options.intervals and not spreads:
         codes, shown = tuple(report.codes.tolist()), report.columns + report.summaries
         intervals = cache(build_intervals, evaluation.counts, codes, options.zero_division, shown)
-    return cache(Result, evaluation, report, intervals)
-
-
-def _groups(evaluation: Evaluation, grouping: Grouping, naming: Naming, options: ReportOptions) -> list[Group]:
-    groups = [Group.of(name, _report(counts, naming, options)) for name, counts in count_groups(evaluation, grouping)]
-    return sorted(groups, key=lambda group: (group.macro_f1 == group.macro_f1, group.macro_f1))
-
-
-def _score_notices(evaluation: Evaluation) -> list[Notice]:
-    scoring, notices = evaluation.scoring, []
-    if scoring and evaluation.from_scores:
-        notices.append(Notice("derived-predictions", decision_rule(evaluation)))
-    if scoring and scoring.scores.scored is not None:
-        text = tr("Curves and measures of the scores cover only the rows that have both a prediction and a score.")
-        notices.append(Notice("unscored-rows", text))
-    return notices
-
-
-def decision_rule(evaluation: Evaluation) -> str:
-    """How predictions come from the scores, as a sentence."""
-    predictions, threshold = evaluation.predictions, evaluation.threshold
-    if threshold is None:
-        return tr("Predictions come from the scores: the class with the highest score.")
-    if predictions.positive is None:
-        return tr(
-            "Predictions come from the scores: every label at or above the threshold {threshold}.", threshold=threshold
-        )
-    return tr(
-        "Predictions come from the scores: “{label}” at or above the threshold {threshold}.",
-        label=predictions.classes[predictions.positive],
-        threshold=threshold,
-    )
+    return cache(Result, breakdown, basis, report, intervals, spreads)

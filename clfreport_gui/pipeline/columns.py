@@ -20,6 +20,7 @@ class Columns:
     weight: str
     weights: Sequence[Option]
     can_swap: bool
+    can_filter: bool
     truth_across: bool | None  # of a matrix; None for any other shape
     rows: int  # of the truth's file
     summary: str  # the files, and how they were read
@@ -41,6 +42,7 @@ class Columns:
             weight=reference(roles.weight, tables) if roles.weight else "",
             weights=options([*filter(None, [roles.weight]), *numeric]),
             can_swap=roles.models[0].labels is not None,
+            can_filter=bool(loaded.spare_columns),
             truth_across=origin.truth_across != bool(truth.first.place) if origin.reading.shape == "matrix" else None,
             rows=len(truth.table),
             summary="  ·  ".join(_described(loaded)),

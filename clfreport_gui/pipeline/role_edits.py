@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from clfreport_gui.inputs.guess.facts import columns_of
 from clfreport_gui.inputs.guess.fields import Field, look_up, reference
+from clfreport_gui.inputs.guess.recurrence import named
 from clfreport_gui.inputs.read.table import Table
 from clfreport_gui.messages import mark
 from clfreport_gui.pipeline.sources import Preview
@@ -16,8 +17,11 @@ ROLE_TITLES = {
     "weight": mark("Weight"),
     "count": mark("Count"),
     "id": mark("Id"),
+    "model_column": mark("Names of models"),
+    "run_column": mark("Fold or seed"),
     "nothing": mark("No role"),
 }
+_OF_EXPERIMENTS = ("model_column", "run_column")
 
 
 def _fields(preview: Preview, choices: RoleChoices) -> dict[str, list[Field]]:
@@ -38,6 +42,8 @@ def _fields(preview: Preview, choices: RoleChoices) -> dict[str, list[Field]]:
         "weight": [] if roles.counted else weights,
         "count": weights if roles.counted else [],
         "id": [Field.of(column) for pairs in roles.keys.values() for pair in pairs for column in pair],
+        "model_column": list(map(Field.of, named(roles.truth.table, roles.design.models))),
+        "run_column": list(map(Field.of, named(roles.truth.table, roles.design.runs))),
     }
 
 
@@ -67,13 +73,14 @@ def with_role(preview: Preview, choices: RoleChoices, table: Table, place: int, 
     if had == role:
         return choices
     fields = {key: [field for field in own if column not in field.columns] for key, own in fields.items()}
-    fields[role] = [*(fields[role] if role in ("pred", "score", "id") else []), Field.of(column)]
+    fields[role] = [*(fields[role] if role in ("pred", "score", "id", *_OF_EXPERIMENTS) else []), Field.of(column)]
     names = {key: tuple(reference(field, preview.tables) for field in own) for key, own in fields.items()}
     # A role that the user has emptied stays empty; one that was never filled is still guessed.
     emptied = {
         key: ("",) if key == had or getattr(choices, key) in ("", ("",)) else () for key in fields if key != "nothing"
     }
     weight, count = (next(iter(names[key] or emptied[key]), None) for key in ("weight", "count"))
+    choices = replace(choices, **{key: names[key] or ("",) for key in _OF_EXPERIMENTS if key in (role, had)})  # type: ignore[arg-type]
     return replace(
         choices,
         true=next(iter(names["true"]), None),

@@ -19,6 +19,7 @@ from clfreport_gui.core.predictions import (
     positions,
 )
 from clfreport_gui.inputs.build import scores as score_rules
+from clfreport_gui.inputs.build.filtering import ChosenRows
 from clfreport_gui.inputs.build.joins import ABSENT
 from clfreport_gui.inputs.build.label_checks import check_are_classes, check_in_common, nothing_to_score
 from clfreport_gui.inputs.build.labels import (
@@ -31,12 +32,13 @@ from clfreport_gui.inputs.build.labels import (
 )
 from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.build.row_notices import RowNotices
+from clfreport_gui.inputs.build.runs import by_model, with_runs
 from clfreport_gui.inputs.build.stray_rows import stray_cells
 from clfreport_gui.inputs.build.weights import check_weights
 from clfreport_gui.inputs.guess.fields import Field
 from clfreport_gui.inputs.guess.models import ModelFields
 from clfreport_gui.inputs.read.arrays import Coded
-from clfreport_gui.inputs.read.cells import tidy
+from clfreport_gui.inputs.read.cells import loose_key, tidy
 from clfreport_gui.messages import Notice, UserError, choose_columns, tr
 from clfreport_gui.request import LabelOptions
 
@@ -46,14 +48,16 @@ _GAP_CODES = {Gap.MISSING: -1, Gap.PADDING: -2, Gap.IGNORED: -3, Gap.HEADER: -4,
 @dataclass(frozen=True, eq=False)
 class Dataset:
     loaded: Loaded
-    predictions: Predictions
+    predictions: Predictions  # every row that counts
+    parts: tuple[Predictions, ...]  # the same, model by model where a column names the models
+    filtered: int  # rows that the user's choices, or the split, leave out
     spellings: Sequence[str]  # every label before the user's mapping, for the labels editor
     notices: tuple[Notice, ...]
 
 
-def assemble(loaded: Loaded, options: LabelOptions) -> Dataset:
+def assemble(loaded: Loaded, options: LabelOptions, chosen: ChosenRows) -> Dataset:
     check_are_classes(loaded)
-    return _Assembly(loaded, options).dataset()
+    return _Assembly(loaded, options).dataset(chosen)
 
 
 class _Assembly:
@@ -98,9 +102,9 @@ class _Assembly:
             raise error
         self.notices.append(Notice("unused-scores", tr("The scores are not used. {cause}", cause=error)))
 
-    def dataset(self) -> Dataset:
+    def dataset(self, chosen: ChosenRows) -> Dataset:
         truth = self._codes(self.roles.truth, gaps=True)
-        keep = self._rows_with_truth(truth)
+        keep = self._rows_with_truth(truth, chosen.mask)
         self._check_other_truths(truth)
         self._note_spellings(self.roles.truth, keep)
         names = _model_names(self.roles.models, len(self.loaded.tables))
@@ -119,17 +123,21 @@ class _Assembly:
             self._model(roles, name, codes, rows)
             for roles, name, codes in zip(self.roles.models, names, predicted, strict=True)
         ]
+        models = [replace(model, place=place, strays=self._strays(place, rows)) for place, model in enumerate(models)]
         positive = self._positive(models)
         if positive is not None:
             models = [_with_binary_scores(model, positive) for model in models]
         predictions = Predictions(
             self.classes, truth, tuple(models), self._weights(rows), self.roles.counted, positive, rows
         )
-        notices = [*self.loaded.notices, *self.matching.notices, *self.notices]
+        predictions = with_runs(predictions, self.loaded)
+        notices = [*self.loaded.notices, *chosen.notices, *self.matching.notices, *self.notices]
         notices += look_alike_notices(self.matching, self.options)
         if not self.loaded.multilabel:
             notices += shift_notices(self.matching)
-        return Dataset(self.loaded, predictions, self.matching.spellings, tuple(notices))
+        filtered = 0 if chosen.mask is None else len(chosen.mask) - int(np.count_nonzero(chosen.mask))
+        parts = by_model(predictions, self.loaded)
+        return Dataset(self.loaded, predictions, parts, filtered, self.matching.spellings, tuple(notices))
 
     def _lookup(self, field: Field) -> Array:
         return np.array([self.code_of[label] for label in self.labels_of[field]], code_type(len(self.classes)))
@@ -147,13 +155,28 @@ class _Assembly:
         members.data[:] = 1
         return members
 
-    def _rows_with_truth(self, truth: Labels) -> Array | None:
+    def _rows_with_truth(self, truth: Labels, keep: Array | None) -> Array | None:
         gaps = [gap for gap in Gap if gap in self.matching.truth]
-        if self.loaded.multilabel:
-            return None
+        if self.loaded.multilabel or not gaps:
+            return keep
         for gap in gaps:
-            self.row_notices.no_truth(gap, truth == _GAP_CODES[gap])
-        return truth >= 0 if gaps else None
+            if (rows := (truth == _GAP_CODES[gap]) & (True if keep is None else keep)).any():
+                self.row_notices.no_truth(gap, rows)
+        return np.asarray((truth >= 0) & (True if keep is None else keep))
+
+    def _strays(self, place: int, rows: Array | None) -> Array | None:
+        """Predictions of labels that are left out all count as none, but MCC has to tell them apart."""
+        field = self.roles.models[place].labels
+        cells = self.loaded.labels.get(field) if field else None
+        if not (field and isinstance(cells, Coded) and Gap.IGNORED in self.labels_of[field]):
+            return None
+        code_of: dict[str, int] = {}
+        lookup = [
+            code_of.setdefault(loose_key(tidy(value)), len(code_of) + 1) if label is Gap.IGNORED else 0
+            for value, label in zip(cells.values, self.labels_of[field], strict=True)
+        ]
+        strays = self.loaded.aligned(field.table, cells.recode(np.array(lookup, code_type(len(code_of)))), 0)
+        return strays if rows is None else strays[rows]
 
     def _check_other_truths(self, truth: Labels) -> None:
         for field in self.roles.other_truths:

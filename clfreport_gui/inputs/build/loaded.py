@@ -14,10 +14,12 @@ from clfreport_gui.inputs.guess.models import ModelFields
 from clfreport_gui.inputs.read.arrays import Coded
 from clfreport_gui.inputs.read.errors import plain_errors
 from clfreport_gui.inputs.read.table import Table
-from clfreport_gui.inputs.schema import Place, Schema
+from clfreport_gui.inputs.schema import Design, Place, Schema
 from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, quoted, tr
 
+RANGES = "ranges"
 _MOST_OFFERED = 300
+_MOST_WITHOUT_RANGES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class Roles:
     counted: bool
     other_truths: tuple[Field, ...]
     keys: Mapping[Table, Sequence[tuple[Column, Column]]]
+    design: Design
 
     @classmethod
     def of(cls, schema: Schema, tables: Sequence[Table]) -> "Roles":
@@ -49,6 +52,7 @@ class Roles:
                 tables[join.file]: [(column(schema.truth.file, a), column(join.file, b)) for a, b in join.keys]
                 for join in schema.joins
             },
+            schema.design,
         )
 
     @property
@@ -80,13 +84,20 @@ class Loaded:
         return [column for column in self.columns if column not in used][:_MOST_OFFERED]
 
     @property
-    def groupable(self) -> list[str]:
-        """The columns that could split the rows into groups."""
+    def groupable(self) -> list[tuple[str, str]]:
+        """The ways to split the rows into groups: what a request calls each, and its title."""
         first_of: dict[tuple[str, frozenset[str]], Column] = {}  # each model's file may have the same one
         for column in self.spare_columns:
-            if column.kind in (Kind.WHOLE, Kind.TEXT) and len(column.vocabulary) > 1 and not column.is_unique:
+            if len(column.vocabulary) > 1 and column.name not in self.roles.design.models:
                 first_of.setdefault((column.name, frozenset(column.vocabulary)), column)
-        return [reference(Field.of(column), self.tables) for column in first_of.values()]
+        found = []
+        for column in first_of.values():
+            name, is_varied = reference(Field.of(column), self.tables), len(column.vocabulary) > _MOST_WITHOUT_RANGES
+            if column.kind in (Kind.WHOLE, Kind.TEXT) and not column.is_unique:
+                found.append((name, name))
+            if column.is_numeric and is_varied and not column.is_id:
+                found.append((f"{name}:{RANGES}", tr("{column}, in ranges", column=name)))
+        return found
 
     def rows_in(self, table: Table, rows: Array | None) -> Array | None:
         """The rows of `table` that go with `rows` of the truth's. None means all, in order."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from clfreport_gui.inputs.guess.claims import Counting, Splitting
 from clfreport_gui.inputs.guess.evidence import ENOUGH, NEARLY, weigh
+from clfreport_gui.inputs.guess.experiment import Experiment
 from clfreport_gui.inputs.guess.facts import Column, Kind, columns_of
 from clfreport_gui.inputs.guess.fields import Field, reference, require
 from clfreport_gui.inputs.guess.keys import Joining, id_text
@@ -44,6 +45,10 @@ class Attachments:
             truth, models[0], copies = first, ModelSchema(place(truth), models[0].scores), []
             keys = {t: self._keys(truth.table, t) for t in (home, *others) if t is not truth.table}
         self._note_the_unused()
+        spare = [column for column in self._spare if not (weight and column in weight.columns)]
+        experiment = Experiment(truth, self._outputs, [] if reading.is_matrix else spare, self._choices)
+        design = experiment.design(counted=counted)
+        self.notices += experiment.notices
         return Schema(
             readings=tuple(table.origin.reading for table in self._tables),
             truth=truth.place_in(self._tables),
@@ -53,6 +58,7 @@ class Attachments:
             weight=place(weight),
             counted=counted,
             label_separator=self._separator(),
+            design=design,
         )
 
     def _weight(self) -> tuple[Field | None, bool]:
@@ -178,18 +184,6 @@ class Attachments:
                 self.notices.append(
                     Notice("unused-weight", text, (Remedy(tr("Use as weights"), {"weight": column.name}),))
                 )
-            if column.hints.only("parts", "filler") and column.hints.says("parts") and _has_few_words(column):
-                values = quoted(dict.fromkeys(column.cells))
-                text = tr(
-                    "Rows of every “{column}” ({values}) are counted together.", column=column.name, values=values
-                )
-                self.notices.append(
-                    Notice("pooled-rows", text, (Remedy(tr("Group by it"), {"group_by": column.name}),))
-                )
-
-
-def _has_few_words(column: Column) -> bool:
-    return column.kind == Kind.TEXT and 1 < len(column.vocabulary) <= 20 and not column.is_unique
 
 
 def _key_named(name: str, table: Table) -> Column:

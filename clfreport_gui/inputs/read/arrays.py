@@ -122,6 +122,14 @@ def merged(known: pa.Array, values: pa.Array) -> tuple[pa.Array, Array]:
     return unified.dictionary, to_numpy(unified.indices)
 
 
+def unified(blocks: Sequence[tuple[Array, pa.Array]]) -> tuple[Array, pa.Array]:
+    """The codes and texts of several blocks, as those of one."""
+    whole = pa.concat_arrays([values for _, values in blocks]).dictionary_encode()
+    places = to_numpy(whole.indices).astype(code_type(len(whole.dictionary)))
+    lookups = np.split(places, np.cumsum([len(values) for _, values in blocks])[:-1])
+    return np.concatenate([lookup[codes] for lookup, (codes, _) in zip(lookups, blocks, strict=True)]), whole.dictionary
+
+
 def without_unused(array: pa.Array) -> pa.Array:
     """A stored dictionary may list categories that no row has, which must not pass for labels."""
     if not pa.types.is_dictionary(array.type):

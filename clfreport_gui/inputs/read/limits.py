@@ -5,6 +5,10 @@ from clfreport_gui.messages import UserError, tr
 MAX_ROWS = 200_000_000
 MAX_CLASSES = 100_000
 MAX_GROUPS = 10_000
+MAX_MODELS = 1_000
+MAX_RUNS = 1_000  # of one model
+MAX_RUN_CLASSES = 1_000_000  # runs x classes
+MAX_FILES = 20_000  # in a folder
 MAX_COLUMNS = 50_000
 MAX_LINE_BYTES = 64 << 20
 MAX_EXPANDED_BYTES = 8 << 30  # unpacked text, and arrays

@@ -22,7 +22,9 @@ from clfreport_gui.inputs.read.arrays import (
     from_numpy,
     from_texts,
     merged,
+    to_numpy,
     to_texts,
+    unified,
 )
 from clfreport_gui.inputs.read.cells import is_list, list_items
 from clfreport_gui.messages import Notice, UserError, choose_columns, file_settings, listing, tr, trn
@@ -93,6 +95,7 @@ class Table(ABC):
         self._labels: dict[int, Coded] = {}
         self._numbers: dict[tuple[int, ...], Array] = {}
         self._texts: dict[int, pa.ChunkedArray] = {}
+        self._distinct: dict[int, tuple[Array, pa.Array]] = {}
         self._blocks: list[Block] = []
         self._starts = np.zeros(1, np.int64)
         self._lock = threading.Lock()
@@ -126,13 +129,15 @@ class Table(ABC):
         labels: Collection[int] = (),
         numbers: Collection[tuple[int, ...]] = (),
         texts: Collection[int] = (),
+        distinct: Collection[int] = (),
     ) -> None:
         """Read, in one pass, those of these columns that have not been read yet."""
         coders = {column: _Coder(self, column) for column in labels if column not in self._labels}
         groups = [group for group in numbers if group not in self._numbers]
         plain = [column for column in texts if column not in self._texts]
         uncoded = {column for group in groups for column in group}.union(plain)
-        wanted = sorted(uncoded.union(coders))
+        keys = [column for column in distinct if column not in self._distinct]
+        wanted = sorted(uncoded.union(coders, keys))
         if not wanted:
             return
         readers = {group: self._number_reader(group) for group in groups}
@@ -142,15 +147,34 @@ class Table(ABC):
                 [coder.add(arrays[column]) for column, coder in coders.items()],
                 [readers[group]([arrays[column] for column in group]) for group in groups],
                 [as_text(arrays[column]) for column in plain],
+                [as_codes(arrays[column]) for column in keys],
             )
 
-        coded, numeric, text = zip(*self._scan(wanted, set(coders) - uncoded, convert), strict=True)
+        coded, numeric, text, keyed = zip(*self._scan(wanted, {*coders, *keys} - uncoded, convert), strict=True)
         for place, (column, coder) in enumerate(coders.items()):
             self._labels[column] = Coded(coder.values.to_pylist(), [block[place] for block in coded])
         for place, group in enumerate(groups):
             self._numbers[group] = np.concatenate([block[place] for block in numeric])
         for place, column in enumerate(plain):
             self._texts[column] = pa.chunked_array([block[place] for block in text])
+        for place, column in enumerate(keys):
+            self._distinct[column] = unified([block[place] for block in keyed])
+
+    def distinct(self, column: int) -> tuple[Array, pa.Array]:
+        """Each row's code, and the text of each code, however many there are."""
+        self.load(distinct=[column])
+        return self._distinct[column]
+
+    def containing(self, text: str) -> Array:
+        """Whether each row has this text in any cell, in either case."""
+        import pyarrow.compute as pc
+
+        def search(arrays: dict[int, pa.Array]) -> Array:
+            cells = (as_text(array) for column, array in arrays.items() if column not in self.vectors)
+            found = [to_numpy(pc.match_substring(own, text, ignore_case=True).cast(pa.int8())) for own in cells]
+            return np.asarray(np.any([np.zeros(len(arrays[0]), bool), *found], axis=0))
+
+        return np.concatenate(self._scan(list(range(len(self.names))), (), search))
 
     def labels(self, column: int) -> Coded:
         self.load(labels=[column])

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -23,8 +22,8 @@ from clfreport_gui.inputs.shape.counted import matrix_tables
 from clfreport_gui.inputs.shape.frames import may_be_whole_labels, tables_in
 from clfreport_gui.inputs.shape.lists import as_matrix, tables_of_array, tables_of_columns
 from clfreport_gui.inputs.shape.matrices import MOST_CLASSES, matrices_in
+from clfreport_gui.inputs.shape.unstacking import unstacked
 from clfreport_gui.messages import UserError, file_settings, quoted, tr
-from clfreport_gui.progress import advance
 from clfreport_gui.request import ReadOptions, Source
 
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"(?:[^"\\]|\\.)*"\s*:')
@@ -36,6 +35,7 @@ def candidate_tables(source: Source, *, paired: bool) -> tuple[Table, ...]:
     """Those that the source's options allow. `paired` says that there are other files, so it may hold half the data."""
     with plain_errors(source.name):
         tables = list(_of_folder(source, paired) if source.path and source.path.is_dir() else _of_file(source, paired))
+        tables = list(map(unstacked, tables))
     sheets = tuple(dict.fromkeys(filter(None, (table.origin.reading.sheet for table in tables))))
     for table in tables:
         table.origin.sheets = tuple(dict.fromkeys([*table.origin.sheets, *sheets]))
@@ -71,23 +71,13 @@ def _allowed(tables: list[Table], options: ReadOptions) -> list[Table]:
 
 
 def _of_folder(folder: Source, paired: bool) -> Iterator[Table]:
-    """Each part is laid out as the first is."""
-    from clfreport_gui.inputs.read.parts import PartsTable, part_sources
+    from clfreport_gui.inputs.shape.folders import folder_tables
 
-    parts = []
-    for part in part_sources(folder):
-        advance()
-        with suppress(NoRows):
-            parts.append(candidate_tables(replace(part, options=replace(part.options, shape="rows")), paired=paired))
-    failures = []
-    for first in parts[0] if parts else ():
-        alike = [max(tables, key=lambda table: (table.names == first.names, table.origin.fit)) for tables in parts[1:]]
-        try:
-            yield PartsTable(folder.name, [first, *alike])
-        except UserError as error:
-            failures.append(error)
-    if failures and len(failures) == len(parts[0]):
-        raise failures[-1]
+    def tables_of(part: Source) -> list[Table]:
+        with plain_errors(part.name):
+            return [table for table in _of_file(part, paired) if table.origin.reading.shape != "matrix"]
+
+    return folder_tables(folder, tables_of)
 
 
 def _of_file(source: Source, paired: bool) -> Iterator[Table]:

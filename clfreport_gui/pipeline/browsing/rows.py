@@ -13,7 +13,7 @@ from clfreport_gui.core.predictions import Array, Labels, is_right, positions
 from clfreport_gui.core.selection import Selection
 from clfreport_gui.inputs.build.labels import ordered
 from clfreport_gui.inputs.guess.facts import Column
-from clfreport_gui.inputs.guess.fields import Field
+from clfreport_gui.inputs.guess.fields import Field, reference
 from clfreport_gui.inputs.read.arrays import from_numpy, from_texts, to_numpy
 from clfreport_gui.inputs.read.errors import plain_errors
 from clfreport_gui.inputs.read.table import Table
@@ -23,12 +23,14 @@ from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.progress import advance, chunks
 
 _EXPORT_CELLS = 4_000_000
+_MOST_ORDERED_AS_LABELS = 20_000
 
 
 @dataclass(frozen=True)
 class RowQuery:
     selection: Selection = field(default_factory=Selection)
     mistakes_only: bool = False
+    search: str = ""
     sort_by: str | None = None  # a column's key
     descending: bool = False
 
@@ -43,6 +45,7 @@ class RowColumn:
     source: Column | None = None
     cells: Callable[[Array], pa.Array] | None = None
     rank: Callable[[Array], Array] | None = None
+    filter_name: str | None = None  # what a filter calls it
 
 
 class RowList:
@@ -64,9 +67,16 @@ class RowList:
         truth, selection = self._predictions.truth, self.query.selection
         predicted, listed = self._evaluation.predicted, self.analysis.result.report.codes
         mask = rows_of(selection, truth, predicted, listed, len(self._predictions.classes))
-        if selection.change:
-            before, after = is_right(truth, self.analysis.baseline.evaluation.predicted), is_right(truth, predicted)
-            mask = after & ~before if selection.change == "fixed" else before & ~after
+        if selection.change and (comparison := self.analysis.comparison):
+            pair = comparison.pair_of(self.analysis.result.name)
+            is_compared = pair and pair.second is self.analysis.result.breakdown
+            mask = pair.changed_rows(selection.change) if pair and is_compared else np.zeros(truth.shape[0], bool)
+        if self.query.search:
+            found = np.any(
+                [self._loaded.aligned(t, t.containing(self.query.search), False) for t in self._loaded.tables], axis=0
+            )
+            found = found if self._predictions.rows is None else found[self._predictions.rows]
+            mask = found if mask is None else mask & found
         if self.query.mistakes_only:
             if selection.code is None:
                 wrong = ~is_right(truth, predicted)
@@ -94,12 +104,13 @@ class RowList:
             return rows
         if column.numeric:
             ranks = table.numbers((place,))[:, 0]
-        elif column.source.is_unique:
-            ranks = to_numpy(pc.rank(table.text(place), tiebreaker="min")).astype(np.int64)
         else:
-            cells = table.labels(place)
-            place_of = {value: rank for rank, value in enumerate(ordered(cells.values))}
-            ranks = cells.recode(np.array([place_of[value] for value in cells.values], np.int32))
+            codes, values = table.distinct(place)
+            if len(values) > _MOST_ORDERED_AS_LABELS:
+                ranks = to_numpy(pc.rank(values)).astype(np.int32)[codes]
+            else:
+                place_of = {value: rank for rank, value in enumerate(ordered(values.to_pylist()))}
+                ranks = np.array([place_of[value] for value in values.to_pylist()], np.int32)[codes]
         return ranks[self._table_rows(table, rows)]
 
     def _table_rows(self, table: Table, rows: Array) -> Array:
@@ -110,11 +121,12 @@ class RowList:
     def _columns(self) -> list[RowColumn]:
         loaded, evaluation = self._loaded, self._evaluation
         base = loaded.roles.truth.table
-        roles = loaded.roles.models[self.analysis.results.index(self.analysis.result)]
+        roles = loaded.roles.models[evaluation.model.place]
 
         def from_file(column: Column) -> RowColumn:
             title = Field.of(column).shown(loaded.tables)
-            return RowColumn(f"{column.table.name}:{column.name}", title, column.is_numeric, column)
+            name = None if column.place in column.table.vectors else reference(Field.of(column), loaded.tables)
+            return RowColumn(f"{column.table.name}:{column.name}", title, column.is_numeric, column, filter_name=name)
 
         columns = [
             self._line_column(base),

@@ -16,26 +16,30 @@ from clfreport_gui.outputs.report_sheets import combined_report_sheet, report_sh
 from clfreport_gui.outputs.sheet import Cell, Heading, Sheet
 from clfreport_gui.outputs.text import printable, report_text, sheet_text
 from clfreport_gui.pipeline.analysis import Analysis
+from clfreport_gui.pipeline.exporting import methods
 from clfreport_gui.pipeline.exporting.formats import IMAGES, Export
-from clfreport_gui.pipeline.exporting.methods import methods_line, scope_sentences
-from clfreport_gui.pipeline.exporting.subjects import figure_of, sheets_of
+from clfreport_gui.pipeline.exporting.subjects import OF_EVERY_MODEL, figure_of, sheets_of
 
 _MOST_CLASSES_ON_A_PAGE = 40
 
 
 def export(analysis: Analysis, what: Export, path: Path, other_input: Path | None = None) -> None:
     pieces = render(analysis, what)
-    scope = analysis.request.scope
-    if (what.subject, what.format) == ("report", "text") and (scope.threshold, scope.group) != (None, None):
-        # On a terminal the notices say this, but a file travels alone.
-        pieces = [*pieces, "".join(f"\n{sentence}\n" for sentence in scope_sentences(analysis)).encode()]
+    if what.format == "text":  # on a terminal the notices say this, but a file travels alone
+        scope = methods.report_sentences(analysis, analysis.result) if what.subject == "report" else []
+        is_plain = (
+            not (methods.row_sentences(analysis) or analysis.result.spreads)
+            and analysis.request.scope.threshold is None
+        )
+        sentences = [*([] if is_plain else scope), *methods.doubts(analysis)]
+        pieces = [*pieces, "".join(f"\n{printable(sentence)}\n" for sentence in sentences).encode()]
     save(analysis, pieces, path, other_input, is_csv=what.format == "csv")
 
 
 def save(
     analysis: Analysis, pieces: Iterable[bytes], path: Path, other_input: Path | None = None, *, is_csv: bool
 ) -> None:
-    inputs = list(filter(None, [other_input, *(source.path for source in analysis.request.sources)]))
+    inputs = list(filter(None, [other_input, *(path for source in analysis.request.sources for path in source.paths)]))
     # Without the mark, Excel reads CSV in the system's legacy encoding.
     write_file(path, chain([codecs.BOM_UTF8] * is_csv, pieces), inputs)
 
@@ -62,48 +66,56 @@ def render(analysis: Analysis, what: Export) -> Iterable[bytes]:
 def _text(analysis: Analysis, what: Export) -> str:
     digits, whole = analysis.request.view.digits, what.subject == "report"
     if what.format == "json":
-        groups = None if analysis.groups is None else (analysis.request.scope.group_by or "", analysis.groups)
-        return report_json(analysis.results, analysis.notices, analysis.comparison, groups)
+        differences = analysis.comparison.differences(analysis.verdict_on) if analysis.comparison else []
+        scope = methods.scope_of(analysis)
+        return report_json(analysis.results, analysis.notices, differences, analysis.groups, scope, analysis.measures)
     if what.format == "csv":
         return sheet_csv(_one_table(analysis, what))
     if what.format == "html":
         return _page(analysis, what)
     if what.format == "text" and whole:
-        several = len(analysis.results) > 1
-        reports = [f"{printable(r.name)}\n\n" * several + report_text(r, digits) for r in analysis.results]
+        is_named = methods.names_its_model(analysis)
+        reports = [(f"{printable(r.name)}\n\n" if is_named else "") + report_text(r, digits) for r in analysis.results]
         return "\n".join([*reports, *(sheet_text(sheet, digits) for sheet in _beside_report(analysis))])
     write = {"text": sheet_text, "markdown": markup.markdown, "latex": markup.latex}[what.format]
-    sheets = sheets_of(analysis, what) + (_beside_report(analysis) if whole else [])
+    first, *rest = sheets_of(analysis, what) + (_beside_report(analysis) if whole else [])
+    cautions = {"text": [], "markdown": methods.warnings(analysis), "latex": methods.doubts(analysis)}[what.format]
     start = "% Needs \\usepackage{booktabs}\n" if what.format == "latex" else ""
-    return start + "\n".join(write(sheet, digits) for sheet in sheets)
+    return start + "\n".join(write(sheet, digits) for sheet in (replace(first, notes=[*first.notes, *cautions]), *rest))
 
 
 def _one_table(analysis: Analysis, what: Export) -> Sheet:
-    """CSV has no place for notes, so the threshold and the group become columns."""
+    """CSV has no place for notes, so what they would say becomes columns."""
+    subject = what.subject
     with untranslated():
-        whole = what.subject == "report"
         sheet = (
             combined_report_sheet(analysis.results)
-            if whole
-            else sheets_of(analysis, what)[what.subject == "comparison"]
+            if subject == "report"
+            else sheets_of(analysis, what)[subject == "comparison"]
         )
     scope: dict[str, Cell] = {}
-    if what.subject in ("matrix", "confusions", "groups"):
+    if subject in ("matrix", "confusions", "groups"):
         scope["threshold"] = analysis.result.evaluation.threshold
-    elif what.subject == "comparison":
+    elif subject in OF_EVERY_MODEL:
         scope["threshold"] = analysis.request.scope.threshold
-    if what.subject != "groups":
-        scope["group"] = analysis.request.scope.group
+    is_pooled = subject in (*OF_EVERY_MODEL, "groups")
+    scope |= methods.scope_of(analysis, with_run=not is_pooled, with_group=subject != "groups")
+    lists_models = subject in OF_EVERY_MODEL or (subject == "report" and len(analysis.results) > 1)
+    if methods.names_its_model(analysis) and not lists_models:
+        scope["model"] = analysis.result.name
     scope = {key: value for key, value in scope.items() if value is not None}
-    if what.subject == "matrix":  # in the corner, so that the file still opens as a matrix
+    if subject == "matrix":  # in the corner, so that the file still opens as a matrix
         corner = sheet.headings[0].key + "".join(f" ({key} {value})" for key, value in scope.items())
         return replace(sheet, headings=[replace(sheet.headings[0], key=corner), *sheet.headings[1:]])
+    if doubts := methods.doubts(analysis):
+        scope["notice"] = " ".join(doubts)
     headings = [*sheet.headings, *(Heading(key, "") for key in scope)]
     return replace(sheet, headings=headings, rows=[[*row, *scope.values()] for row in sheet.rows])
 
 
 def _beside_report(analysis: Analysis, *more: str) -> list[Sheet]:
-    subjects = ["comparison"] * bool(analysis.comparison) + ["groups"] * bool(analysis.groups) + list(more)
+    subjects = ["comparison"] if len(analysis.models) > 1 else []
+    subjects += [*(["groups"] if analysis.groups else []), *more]
     return [sheet for subject in subjects for sheet in sheets_of(analysis, Export(subject, ""))]
 
 
@@ -118,7 +130,7 @@ def _workbook(analysis: Analysis, what: Export) -> bytes:
     sheets = sheets_of(analysis, what)
     if what.subject == "report":
         sheets += _beside_report(analysis, "matrix", *_in_full(analysis))
-    about = [[methods_line(analysis)], *([notice.text] for notice in analysis.notices)]
+    about = [[methods.methods_line(analysis)], *([notice.text] for notice in analysis.notices)]
     sheets.append(Sheet(tr("Methods"), [Heading("", tr("Methods"), "text")], about))
     return workbook(sheets, analysis.request.view.digits)
 
@@ -136,4 +148,4 @@ def _page(analysis: Analysis, what: Export) -> str:
         sections += [figure(tr("Curves"), "curves")] if _in_full(analysis) else []
     notices = [notice.text for notice in analysis.notices]
     title = f"{analysis.title} - {APP_NAME}"
-    return markup.html_page(title, methods_line(analysis), notices, sections, analysis.request.view.digits)
+    return markup.html_page(title, methods.methods_line(analysis), notices, sections, analysis.request.view.digits)

@@ -26,6 +26,8 @@ SUBJECTS = {
     "scores": _TABLES,
     "curves": (*IMAGES, "csv", "xlsx"),
     "reliability": ("csv", "xlsx"),
+    "models": (*_TABLES, *IMAGES),
+    "runs": _TABLES,
     "comparison": (*_TABLES, *IMAGES),
     "rows": ("csv",),
     "mistakes": ("csv",),

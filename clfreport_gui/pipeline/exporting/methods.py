@@ -7,29 +7,78 @@ from clfreport_gui.core.report import undefined_notices
 from clfreport_gui.core.result import Result
 from clfreport_gui.messages import tr, trn
 from clfreport_gui.outputs.command import command_line, options_for
-from clfreport_gui.pipeline.analysis import Analysis, decision_rule
+from clfreport_gui.pipeline.analysis import Analysis
+from clfreport_gui.pipeline.notices import DOUBTS, ROUTINE, decision_rule
+
+
+def scope_of(analysis: Analysis, *, with_run: bool = True, with_group: bool = True) -> dict[str, str]:
+    """What narrows the rows, for programs."""
+    scope = analysis.request.scope
+    found = {
+        "filter": "; ".join(map(str, analysis.filters)) or None,
+        "group": scope.group if with_group and analysis.groups else None,
+        "run": scope.run if with_run else None,
+    }
+    return {key: value for key, value in found.items() if value is not None}
+
+
+def row_sentences(analysis: Analysis, *, with_run: bool = True, with_group: bool = True) -> list[str]:
+    scope, sentences = scope_of(analysis, with_run=with_run, with_group=with_group), []
+    if analysis.filters:
+        sentences.append(tr("Only the rows where {filters}.", filters=tr("; ").join(f.shown for f in analysis.filters)))
+    if "group" in scope and analysis.groups:
+        column = analysis.groups.grouping.column
+        sentences.append(tr("Only the rows where {column} is “{group}”.", column=column, group=scope["group"]))
+    if "run" in scope:
+        sentences.append(tr("Only the run “{run}”.", run=scope["run"]))
+    if analysis.request.scope.distinct:
+        sentences.append(tr("Repeated rows count once."))
+    return sentences
 
 
 def scope_sentences(analysis: Analysis, result: Result | None = None) -> list[str]:
-    """What a table's numbers cannot be read without: the threshold, and the group."""
-    return decision_sentences(result or analysis.result) + _group_sentences(analysis)
+    """What a table's numbers cannot be read without: the threshold, the runs and the rows."""
+    return model_sentences(result or analysis.result) + row_sentences(analysis)
 
 
-def decision_sentences(result: Result) -> list[str]:
-    return [decision_rule(result.evaluation)] if result.evaluation.from_scores else []
+def model_sentences(result: Result) -> list[str]:
+    sentences = [decision_rule(result.evaluation)] if result.evaluation.from_scores else []
+    if result.breakdown.has_runs:
+        sentences.append(tr("{count} runs are pooled.", count=len(result.breakdown.run_codes)))
+    return sentences
 
 
-def _group_sentences(analysis: Analysis) -> list[str]:
-    scope = analysis.request.scope
-    if not scope.group_by or scope.group is None:
-        return []
-    return [tr("Only the rows where {column} is “{group}”.", column=scope.group_by, group=scope.group)]
+def report_sentences(analysis: Analysis, result: Result) -> list[str]:
+    if not result.spreads:
+        return scope_sentences(analysis, result)
+    spread = tr(
+        "Mean ± standard deviation over {count} runs; counts are their sums.", count=len(result.breakdown.run_codes)
+    )
+    return [*model_sentences(result)[:-1], spread, *row_sentences(analysis)]
+
+
+def naming_sentences(analysis: Analysis) -> list[str]:
+    """For a table of the model on show."""
+    return [tr("Model: {name}.", name=analysis.result.name)] if names_its_model(analysis) else []
+
+
+def names_its_model(analysis: Analysis) -> bool:
+    return len(analysis.dataset.predictions.models) > 1 or bool(analysis.dataset.loaded.roles.design.models)
 
 
 def comparison_sentences(analysis: Analysis) -> list[str]:
     threshold = analysis.request.scope.threshold
     shared = tr("The threshold {threshold} applies to every model that has scores.", threshold=threshold)
-    return [shared] * (threshold is not None) + _group_sentences(analysis)
+    return ([] if threshold is None else [shared]) + row_sentences(analysis, with_run=False)
+
+
+def doubts(analysis: Analysis) -> list[str]:
+    return [notice.text for notice in analysis.notices if notice.kind in DOUBTS]
+
+
+def warnings(analysis: Analysis) -> list[str]:
+    """Those of a report's own classes come with its table."""
+    return [own.text for own in analysis.notices if own.kind not in ROUTINE and own.kind != "undefined-metric"]
 
 
 def caveats(analysis: Analysis, result: Result) -> list[str]:
@@ -41,7 +90,9 @@ def caveats(analysis: Analysis, result: Result) -> list[str]:
 
 
 def _left_out(analysis: Analysis) -> int:
-    return len(analysis.dataset.loaded.roles.truth.table) - len(analysis.dataset.predictions)
+    """Other than by a filter."""
+    dataset = analysis.dataset
+    return len(dataset.loaded.roles.truth.table) - dataset.filtered - len(dataset.predictions)
 
 
 def methods_line(analysis: Analysis) -> str:
@@ -59,7 +110,7 @@ def methods_line(analysis: Analysis) -> str:
             samples=amount_text(analysis.result.report.counts.samples),
             left_out=amount_text(_left_out(analysis)),
         ),
-        *scope_sentences(analysis),
+        *report_sentences(analysis, analysis.result),
     ]
     if roles.weight and not roles.counted:
         sentences.append(tr("Sample weights: “{column}”.", column=roles.weight.title))

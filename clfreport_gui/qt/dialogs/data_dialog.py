@@ -159,7 +159,7 @@ class DataDialog(Dialog):
 
     def _apply(self) -> None:
         changed = self._request != self._first
-        self._session.submit(with_other_columns(self._request, group_by=None) if changed else self._request)
+        self._session.submit(with_other_columns(self._request, group_by=()) if changed else self._request)
 
 
 def _more_encodings() -> list[str]:

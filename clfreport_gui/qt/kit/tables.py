@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from clfreport_gui.outputs.delimited import delimited
 from clfreport_gui.outputs.markup import html_table
-from clfreport_gui.outputs.sheet import Estimate, Sheet, cell_text
+from clfreport_gui.outputs.sheet import Sheet, cell_text, value_of
 from clfreport_gui.outputs.text import printable
 from clfreport_gui.qt.kit.theme import colours
 from clfreport_gui.qt.kit.widgets import tooltip
@@ -196,6 +196,10 @@ class SheetModel(TableModel):
         self._sheet, self._digits, self._sort = Sheet("", [], []), 2, (-1, False)
         self.order: list[int] = []  # the sheet's row in each place
 
+    @property
+    def title(self) -> str:
+        return self._sheet.title
+
     def show_sheet(self, sheet: Sheet, digits: int) -> bool:
         self._sheet, self._digits = sheet, digits
         return self.sort_by(*self._sort)
@@ -205,7 +209,8 @@ class SheetModel(TableModel):
         order = list(range(len(sheet.rows) - sheet.summary_rows))
         if 0 <= column < len(sheet.headings):
             cells = [row[column] for row in sheet.rows]
-            keys: list[Any] = [cell.value if isinstance(cell, Estimate) else cell or 0 for cell in cells]
+            keys: list[Any] = [cell if isinstance(cell, str) else value_of(cell) for cell in cells]
+            keys = [key if key == key else 0 for key in keys]
             order.sort(key=lambda row: (isinstance(keys[row], str), keys[row]), reverse=descending)
         self.order = order + list(range(len(order), len(sheet.rows)))
         headings = sheet.headings
@@ -215,7 +220,9 @@ class SheetModel(TableModel):
         return cell_text(self._sheet.rows[self.order[row]][column], self._sheet.headings[column].kind, self._digits)
 
     def style(self, row: int, column: int, role: int) -> Any:
-        if role == FONT and row >= self.rows - self._sheet.summary_rows:
+        if role == FONT and (
+            row >= self.rows - self._sheet.summary_rows or (self.order[row], column) in self._sheet.bold
+        ):
             return bold()
         cell = self._sheet.rows[self.order[row]][column]
         is_difference = self._sheet.headings[column].kind == "difference"
@@ -227,26 +234,25 @@ class SheetModel(TableModel):
 class SheetView(TableView):
     row_chosen = Signal(int)  # of the sheet
 
-    def __init__(self, name: str, *, fixed_height: bool = False) -> None:
+    def __init__(self, name: str) -> None:
         self.sheet = SheetModel()
-        super().__init__(self.sheet, name, sortable=not fixed_height)
-        self._fixed_height, self._marking = fixed_height, False
+        super().__init__(self.sheet, name)
+        self._marking = False
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.sort_changed.connect(self._sort)
         self.selectionModel().selectionChanged.connect(self._announce)
 
     def show_sheet(self, sheet: Sheet, digits: int) -> None:
         self.sheet.show_sheet(sheet, digits)
-        if self._fixed_height:
-            self.resizeColumnsToContents()
-            self.setFixedHeight(self.sizeHint().height())
-        else:
-            self.fit_columns()
+        self.fit_columns()
+
+    def contents_size(self) -> QSize:
+        """With room for scroll bars."""
+        header, bar = self.horizontalHeader(), self.verticalScrollBar().sizeHint().width()
+        return QSize(header.length() + bar, self.row_height * self.sheet.rows + header.sizeHint().height() + bar)
 
     def sizeHint(self) -> QSize:
-        extra = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
-        rows = self.sheet.rows if self._fixed_height else min(self.sheet.rows, 8)
-        return QSize(200, self.row_height * rows + extra)
+        return QSize(200, min(self.contents_size().height(), 10 * self.row_height))
 
     def _sort(self, column: int, descending: bool) -> None:
         self.clearSelection()

@@ -23,6 +23,9 @@ QPushButton[link=true] {{ color: {accent}; border: 1px solid transparent; border
 QPushButton[link=true]:hover {{ text-decoration: underline }}
 QPushButton[link=true]:focus {{ border-color: {accent} }}
 QPushButton[link=true]:disabled {{ color: {faint_ink} }}
+QPushButton[chip=true] {{ background: {selected}; border: 1px solid transparent; border-radius: 10px;
+    padding: 2px 10px }}
+QPushButton[chip=true]:hover, QPushButton[chip=true]:focus {{ border-color: {accent} }}
 QPushButton[answer=true] {{ background: {paper}; border: 1px solid {line}; border-radius: 6px }}
 QPushButton[answer=true]:hover {{ background: {selected} }}
 QPushButton[answer=true]:focus {{ border-color: {accent} }}

@@ -77,6 +77,9 @@ class Menus(QMenuBar):
                 ("scores", False, tr("Measures of the &scores…"), ""),
                 ("curves", True, tr("C&urves…"), ""),
                 ("curves", False, tr("&Points of the curves…"), ""),
+                ("models", False, tr("&Table of models…"), "Ctrl+T"),
+                ("models", True, tr("P&lot of models…"), ""),
+                ("runs", False, tr("Ru&ns…"), ""),
                 ("comparison", False, tr("C&omparison…"), ""),
                 ("comparison", True, tr("&Difference heatmap…"), ""),
             )
@@ -101,6 +104,7 @@ class Menus(QMenuBar):
         self.swap = self._action(menu, tr("&Swap truth and prediction"), self._swap)
         self.columns = self._action(menu, tr("&Data…"), partial(self._edit, "columns"), "Ctrl+K")
         self.labels = self._action(menu, tr("&Labels…"), partial(self._edit, "labels"), "Ctrl+L")
+        self.filter = self._action(menu, tr("F&ilter…"), self._filter, "Ctrl+Shift+F")
 
     def _add_view_menu(self) -> None:
         session, menu = self._session, self.addMenu(tr("&View"))
@@ -138,12 +142,15 @@ class Menus(QMenuBar):
         self._intervals.setChecked(self._session.request.report.intervals)
         self.columns.setEnabled(self._session.is_current and not typed_in(self._session.request))
         analysis = self._session.analysis
+        self.filter.setEnabled(self._session.is_current and analysis is not None and analysis.columns.can_filter)
         scoring = analysis and analysis.result.evaluation.scoring
         present = {
             "groups": analysis and analysis.groups,
             "scores": scoring,
             "curves": scoring,
-            "comparison": analysis and analysis.comparison,
+            "models": analysis and analysis.comparison,
+            "runs": analysis and analysis.comparison and analysis.comparison.has_runs,
+            "comparison": analysis and len(analysis.models) > 1,
         }
         for (subject, _), action in self._exports.items():
             action.setVisible(bool(present.get(subject, True)))
@@ -169,6 +176,11 @@ class Menus(QMenuBar):
 
     def _edit(self, editor: str) -> None:
         self._window.open_editor(editor, self._session.request)
+
+    def _filter(self) -> None:
+        from clfreport_gui.qt.dialogs.filter_dialog import FilterDialog
+
+        FilterDialog(self._window, self._session).open()
 
     def _help(self, page: str) -> None:
         from clfreport_gui.qt.dialogs import help_pages

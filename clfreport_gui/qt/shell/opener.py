@@ -53,8 +53,8 @@ class Opener(QObject):
 
     def _remember(self) -> None:
         sources = self._session.shown.request.sources
-        paths = [source.path for source in sources if source.path and ASSETS not in source.path.parents]
-        if sources != self._remembered and len(paths) == len(sources):
+        paths = [path for source in sources for path in source.paths if ASSETS not in path.parents]
+        if sources != self._remembered and len(paths) == sum(len(source.paths) or 1 for source in sources):
             self._remembered = sources
             self._settings.remember([str(path) for path in paths])
 
@@ -78,7 +78,7 @@ class Opener(QObject):
         self._ask(tr("Open predictions"), self.open_paths)
 
     def choose_folder(self) -> None:
-        self._ask(tr("Open a folder of part files"), self.open_paths, QFileDialog.FileMode.Directory)
+        self._ask(tr("Open a folder of runs or parts"), self.open_paths, QFileDialog.FileMode.Directory)
 
     def choose_more(self, base: Request) -> None:
         self._ask(tr("Add a file"), lambda paths: self._session.add(base, [Source.at(path) for path in paths]))

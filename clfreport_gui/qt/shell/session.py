@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, Signal
 from clfreport_gui.core.selection import Selection
 from clfreport_gui.messages import HalfOfTheData, Question, Remedy, UserError
 from clfreport_gui.pipeline.cache import Cache
+from clfreport_gui.pipeline.gathering import gathered
 from clfreport_gui.qt.shell.tasks import Task
-from clfreport_gui.request import Request, Source
+from clfreport_gui.request import Request, Source, ViewOptions
 
 if TYPE_CHECKING:
     from clfreport_gui.pipeline.analysis import Analysis
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 _FOR_THESE_COLUMNS: dict[str, Any] = dict.fromkeys(
     ("labels", "model", "baseline", "threshold", "positive", "score_kind")
 )
-_FOR_THESE_COLUMNS |= {"target_names": (), "shift": 0, "map_true": (), "map_pred": (), "group": None}
+_FOR_THESE_COLUMNS |= {"target_names": (), "shift": 0, "map_true": (), "map_pred": (), "group": None, "run": None}
+_FOR_THESE_COLUMNS |= {"measures": ViewOptions.measures, "verdict_on": None}
 
 
 class Session(QObject):
@@ -63,7 +65,7 @@ class Session(QObject):
 
     def open(self, sources: Sequence[Source], **choices: Any) -> None:
         """Files that complete one which was only half of the data are opened with it."""
-        request = self.request.opening(tuple(sources)).changed(**choices)
+        request = self.request.opening(gathered(sources)).changed(**choices)
         if self.refusal and isinstance(self.refusal[1], HalfOfTheData) and not choices:
             self._join(self.refusal[0], request, alone_first=True)
         else:
@@ -72,7 +74,7 @@ class Session(QObject):
     def drop(self, sources: Sequence[Source]) -> None:
         """Predictions for the samples on show become further models; anything else is opened."""
         if self.analysis and not (self.refusal and isinstance(self.refusal[1], Question)):
-            self._join(self.analysis.request, self.request.opening(tuple(sources)), alone_first=False)
+            self._join(self.analysis.request, self.request.opening(gathered(sources)), alone_first=False)
         else:
             self.open(sources)
 
@@ -163,5 +165,5 @@ def _can_show(analysis: "Analysis", selection: Selection) -> bool:
     return (
         selection.code in (None, *report.position)
         and selection.summary in (None, "accuracy", *report.summaries)
-        and not (selection.change and analysis.comparison is None)
+        and not (selection.change and len(analysis.models) == 1)
     )

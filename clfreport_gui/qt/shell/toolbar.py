@@ -21,19 +21,21 @@ class Toolbar(QWidget):
         self.truth = Choice(tr("True"), self._choose_truth)
         self.predicted = Choice(tr("Predicted"), self._choose_predicted)
         self.model = Choice(tr("Model"), lambda name: session.change(model=name))
+        self.run = Choice(tr("Run"), lambda name: session.change(run=name))
+        self.filter = button(tr("Filter…"), menus.filter.trigger)
         self._role = label(faint=True)
         self.swap = button("⇄", menus.swap.trigger, tip=tr("Swap truth and prediction"))
         self.swap.setAccessibleName(tr("Swap truth and prediction"))
         self.swap.setFixedWidth(34)
         self._roles = holding(
-            row(label(tr("True"), faint=True), self.truth, self.swap, self._role, self.predicted, self.model)
+            row(label(tr("True"), faint=True), self.truth, self.swap, self._role, self.predicted, self.model, self.run)
         )
         self.orientation = Orientation(menus.swap.trigger)
         self.options = button(tr("Options"), self._show_options)
         self.panel: OptionsPanel | None = None
         start = button(tr("Open…"), menus.open.trigger), button(tr("Paste"), menus.paste.trigger), self.export
         self._columns = button(tr("Data…"), menus.columns.trigger)
-        end = self._columns, button(tr("Labels…"), menus.labels.trigger), self.options
+        end = self.filter, self._columns, button(tr("Labels…"), menus.labels.trigger), self.options
         self.setLayout(row(*start, 12, self._roles, self.orientation, None, *end))
         session.changed.connect(self._refresh)
 
@@ -43,14 +45,19 @@ class Toolbar(QWidget):
 
     def _refresh(self) -> None:
         analysis = self._session.shown
-        columns, several = analysis.columns, len(analysis.results) > 1
+        columns, several = analysis.columns, len(analysis.models) > 1
         for choice, current in zip((self.truth, self.predicted), self._references(), strict=True):
             choice.offer(columns.every)
             choice.show_value(current)
-        self.model.offer((result.name, result.name) for result in analysis.results)
+        self.model.offer((result.name, result.name) for result in analysis.models)
         self.model.show_value(analysis.result.name)
         self.model.setVisible(several)
         self.predicted.setVisible(not several)
+        runs = analysis.pooled.breakdown.run_names
+        self.run.offer([(None, tr("All {count} runs", count=len(runs))), *zip(runs, runs, strict=True)])
+        self.run.show_value(analysis.request.scope.run)
+        self.run.setVisible(len(runs) > 1)
+        self.filter.setVisible(columns.can_filter)
         self.swap.setEnabled(columns.can_swap)
         self._role.setText(tr("Model") if several else tr("Predicted"))
         is_typed = bool(typed_in(analysis.request))
@@ -61,7 +68,11 @@ class Toolbar(QWidget):
     def _choose_truth(self, chosen: str) -> None:
         truth, predicted = self._references()
         if chosen != truth:
-            keep = () if len(self._session.shown.results) > 1 else (truth if chosen == predicted else predicted,)
+            keep = (
+                ()
+                if len(self._session.shown.dataset.predictions.models) > 1
+                else (truth if chosen == predicted else predicted,)
+            )
             self._session.change_columns(true=chosen, pred=keep, score=(), swap=False)
 
     def _choose_predicted(self, chosen: str) -> None:

@@ -12,6 +12,7 @@ from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.settings import Settings
 from clfreport_gui.qt.shell.status import StatusBar
 from clfreport_gui.qt.shell.toolbar import Toolbar
+from clfreport_gui.qt.views.chips import Chips
 from clfreport_gui.qt.views.compare_tab import CompareTab
 from clfreport_gui.qt.views.confusions_tab import ConfusionsTab
 from clfreport_gui.qt.views.curves_tab import CurvesTab
@@ -48,7 +49,9 @@ class Workspace(QWidget):
         page.addWidget(self)
         self._session, self._settings, self._exporter = session, settings, exporter
         self._title = session.shown.title
+        self._opened: object = None
         self.toolbar, self.headline = Toolbar(session, menus), Headline(session)
+        self.chips = Chips(session)
         self.threshold, self.notices = ThresholdBar(session), NoticeList(session)
         self.report, self.explanation = ReportView(session), ExplanationView(session)
         self.matrix, self.confusions, self.curves = MatrixTab(session), ConfusionsTab(session), CurvesTab(session)
@@ -77,7 +80,7 @@ class Workspace(QWidget):
         self._placed = {key for key, splitter in self._splitters.items() if splitter.restoreState(settings.state(key))}
         for key, splitter in self._splitters.items():
             splitter.splitterMoved.connect(lambda *_, key=key: self._placed.add(key))
-        layout = column(self.toolbar, self.headline, self.threshold, self.notices, body, grow=body)
+        layout = column(self.toolbar, self.chips, self.headline, self.threshold, self.notices, body, grow=body)
         layout.setContentsMargins(8, 6, 8, 0)
         self.setLayout(layout)
         status.watch(self.rows.task)
@@ -85,6 +88,7 @@ class Workspace(QWidget):
         self.report.reshaped.connect(self._fit)
         self.matrix.heatmap.painted.connect(self.painted)
         self.tabs.currentChanged.connect(self._note_figure)
+        self.compare.page_turned.connect(self._note_figure)
         session.changed.connect(self._refresh)
         session.task.running_changed.connect(self._wait_for_files)
 
@@ -99,6 +103,12 @@ class Workspace(QWidget):
                 self.tabs.setCurrentWidget(self.matrix)
             if self.tabs.isTabVisible(self.tabs.indexOf(tab)) != applies:
                 self.tabs.setTabVisible(self.tabs.indexOf(tab), applies)
+        several = len(analysis.models) > 1
+        self.tabs.setTabText(self.tabs.indexOf(self.compare), tr("Compare") if several else tr("Runs"))
+        opened = [source.paths or source.name for source in analysis.request.sources], several
+        if several and opened != self._opened:
+            self.tabs.setCurrentWidget(self.compare)
+        self._opened = opened
         self._below.setCurrentWidget(self.editor if typed_in(analysis.request) else self.rows)
         self._fit()
         if self.tabs.currentWidget() is not self.matrix:

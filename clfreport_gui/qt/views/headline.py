@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 from clfreport_gui.core.formatting import ratio_text
 from clfreport_gui.core.intervals import accuracy_interval
 from clfreport_gui.core.scoring import Measures
-from clfreport_gui.messages import shorten, tr, trn
-from clfreport_gui.qt.kit.widgets import Choice, button, holding, label, row, tooltip, without_shortcut
+from clfreport_gui.messages import tr, trn
+from clfreport_gui.qt.kit.widgets import Choice, holding, label, row, tooltip
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.tasks import Task
 
@@ -31,11 +31,10 @@ class Headline(QWidget):
             tooltip(tr("The 95% interval. Select the accuracy in the report to learn more."))
         )
         self.size_text = label(faint=True)
-        self.group = button("", lambda: session.change(group=None), link=True, tip=tr("Show all groups"))
         self.positive = Choice(tr("Positive class"), lambda name: session.change(positive=name, threshold=None))
         self._binary = holding(row(8, label(tr("Positive class"), faint=True), self.positive))
         figures = self.accuracy, self.macro, self.weighted, self.auc
-        self.setLayout(row(4, *figures, None, self.group, self.size_text, self._binary, spacing=10))
+        self.setLayout(row(4, *figures, None, self.size_text, self._binary, spacing=10))
         self.setMinimumWidth(300)
         self.setFixedHeight(self.sizeHint().height())  # whichever of its parts are hidden later
         self._task = Task(self, "details")
@@ -58,7 +57,7 @@ class Headline(QWidget):
 
     def _refresh(self) -> None:
         analysis = self._session.shown
-        result, report, scope = analysis.result, analysis.result.report, analysis.request.scope
+        result, report = analysis.result, analysis.result.report
         self.accuracy.title.setText(tr("Exact match") if report.multilabel else tr("Accuracy"))
         self.accuracy.value.setText(self._text(report.overall["accuracy"]))
         interval = accuracy_interval(report.counts)
@@ -67,15 +66,14 @@ class Headline(QWidget):
         )
         self.macro.value.setText(self._text(report.averages["macro"]["f1"]))
         self.weighted.value.setText(self._text(report.averages["weighted"]["f1"]))
+        runs = len(result.breakdown.run_codes)
         sizes = (
-            trn("{count} sample", "{count} samples", report.counts.samples),
+            tr("{rows} rows, pooled over {count} runs", rows=f"{report.counts.samples:,}", count=runs)
+            if runs > 1
+            else trn("{count} sample", "{count} samples", report.counts.samples),
             trn("{count} class", "{count} classes", len(report.codes)),
         )
         self.size_text.setText(" · ".join(sizes[: 1 if result.positive is not None else 2]))
-        self.group.setVisible(scope.group is not None)
-        self.group.setText(
-            without_shortcut(f"{shorten(scope.group_by or '', 20)}: {shorten(scope.group or '', 20)}  ×")
-        )
         self._binary.setVisible(result.positive is not None)
         if result.positive is not None:
             self.positive.offer(zip(report.all_labels[:2], report.all_names[:2], strict=True))

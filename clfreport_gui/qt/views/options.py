@@ -24,12 +24,15 @@ class OptionsPanel(QFrame):
         self.score_kind = Choice(tr("Kind of score"), lambda kind: session.change(score_kind=kind, threshold=None))
         self.intervals = QCheckBox(tr("Show 95% intervals"))
         self.intervals.clicked.connect(lambda on: session.change(intervals=on))
+        self.mean_sd = QCheckBox(tr("Show mean ± sd over runs"))
+        self.mean_sd.clicked.connect(lambda on: session.change(mean_sd=on))
         self._form = QFormLayout(self)
         self._form.addRow(tr("&Decimals"), self.digits)
         self._form.addRow(tr("&Undefined values"), self.zero_division)
         self._form.addRow(tr("Sample &weights"), self.weight)
         self._form.addRow(tr("&Kind of score"), self.score_kind)
         self._form.addRow(self.intervals)
+        self._form.addRow(self.mean_sd)
         self.metrics: dict[str, QCheckBox] = {}
         for title, table in ((tr("More columns"), METRICS), (tr("More rows"), SUMMARIES)):
             grid = QGridLayout()
@@ -56,6 +59,8 @@ class OptionsPanel(QFrame):
             self.digits.setValue(request.view.digits)
         self.zero_division.show_value(request.report.zero_division)
         self.intervals.setChecked(request.report.intervals)
+        self.mean_sd.setChecked(request.report.mean_sd)
+        self._form.setRowVisible(self.mean_sd, analysis.pooled.breakdown.has_runs)
         for key, box in self.metrics.items():
             box.setChecked(key in request.report.metrics)
             box.setEnabled(key in METRICS or not analysis.predictions.multilabel)

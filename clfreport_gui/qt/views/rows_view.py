@@ -3,16 +3,18 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QTableView, QWidget
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSizePolicy, QTableView, QWidget
 
 from clfreport_gui.core.drill import outcomes_of
 from clfreport_gui.core.metrics import OUTCOMES
 from clfreport_gui.core.selection import OTHER, Selection
+from clfreport_gui.filters import Filter
 from clfreport_gui.messages import UserError, shorten, tr, trn
+from clfreport_gui.pipeline.browsing.filter_choices import adding
 from clfreport_gui.pipeline.browsing.rows import RowList, RowQuery
 from clfreport_gui.qt.kit.tables import TableView
-from clfreport_gui.qt.kit.widgets import Choice, button, column, holding, label, row, tooltip
+from clfreport_gui.qt.kit.widgets import Choice, button, column, holding, label, row, tooltip, without_shortcut
 from clfreport_gui.qt.shell.exporter import Exporter
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.tasks import Task
@@ -47,10 +49,22 @@ class RowsView(QWidget):
         self.outcome = Choice(tr("Kind of row"), lambda key: session.select(replace(session.selection, metric=key)))
         self.show_all = button(tr("Show all"), session.clear_selection, link=True)
         self.mistakes = QCheckBox(tr("Mistakes only"))
+        self.search = QLineEdit(placeholderText=tr("Search rows"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Search rows"))
+        self.search.setFixedWidth(130)
+        self._pause = QTimer(self, singleShot=True, interval=200)
         self.export = button(tr("Export rows…"), self._export, link=True)
         self.pages = Choice(tr("Page of rows"), self._turn_to)
         bar = row(
-            4, self.summary, self.show_all, self.outcome, self.pages, self.mistakes, self.export, grow=self.summary
+            4,
+            self.summary,
+            self.show_all,
+            self.outcome,
+            self.pages,
+            self.search,
+            self.mistakes,
+            self.export,
+            grow=self.summary,
         )
         top = holding(bar)
         top.setFixedHeight(self.outcome.sizeHint().height() + 2)
@@ -63,6 +77,10 @@ class RowsView(QWidget):
             task.failed.connect(self._fail)
         self.model.filled.connect(self._repaint)
         self.table.sort_changed.connect(self._sort)
+        self.search.textChanged.connect(lambda: self._pause.start())
+        self._pause.timeout.connect(self._refresh)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(self._offer_filters)
         self.mistakes.toggled.connect(self._refresh)
         session.changed.connect(self._refresh)
         session.selected.connect(self._refresh)
@@ -72,11 +90,14 @@ class RowsView(QWidget):
         if analysis.dataset.loaded is not self._asked[0]:
             self.model.show_page(None)
             self._query, self._fitted = RowQuery(), False
-            with QSignalBlocker(self.table), QSignalBlocker(self.mistakes):
+            with QSignalBlocker(self.table), QSignalBlocker(self.mistakes), QSignalBlocker(self.search):
                 self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
                 self.mistakes.setChecked(False)
+                self.search.clear()
         narrowing = Selection() if selection.summary else selection
-        query = self._query = replace(self._query, selection=narrowing, mistakes_only=self.mistakes.isChecked())
+        query = self._query = replace(
+            self._query, selection=narrowing, mistakes_only=self.mistakes.isChecked(), search=self.search.text().strip()
+        )
         self.show_all.setVisible(narrowing != Selection())
         self.outcome.setVisible(selection.code is not None)
         together = [(selection.metric, " + ".join(outcomes_of(selection)).upper())] * (selection.metric not in OUTCOMES)
@@ -87,6 +108,22 @@ class RowsView(QWidget):
             dragging = asked[0] is self._asked[0] and query == self._asked[-1]
             self._asked = asked
             self.task.start(partial(RowList, analysis, query), interrupt=not dragging)
+
+    def _offer_filters(self, point: QPoint) -> None:
+        index, listing = self.table.indexAt(point), self.model.listing
+        value = self.model.loaded_text(index.row(), index.column()) if index.isValid() else None
+        if listing is None or value is None:
+            return
+        menu, own = QMenu(self), listing.columns[index.column()]
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(tr("&Copy"), self.table.copy)
+        if own.filter_name:
+            menu.addSeparator()
+            for operator in ("=", "!=", "<=", ">=") if own.numeric and value.strip() else ("=", "!="):
+                chosen = Filter(own.filter_name, operator, (value.strip(),))
+                text = without_shortcut(tr("Keep rows where {filter}", filter=shorten(chosen.shown, 50)))
+                menu.addAction(text, partial(self._session.change, **adding(listing.analysis, [chosen])))
+        menu.popup(self.table.viewport().mapToGlobal(point))
 
     def _sort(self, place: int, descending: bool) -> None:
         if (listing := self.model.listing) is not None:
