@@ -39,10 +39,15 @@ def test_deep_nesting_is_refused(write, refusal):
 
 
 @pytest.mark.parametrize("cell", ["XFD1048576", "AU1048576"])
-def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path, refusal, cell):
+def test_one_stray_cell_in_the_far_corner_is_left_out_and_more_are_refused(tmp_path, report, refusal, cell):
     book = openpyxl.Workbook()
-    book.active.append(["true", "pred"])
+    for row in (["true", "pred"], ["a", "a"], ["b", "a"]):
+        book.active.append(row)
     book.active[cell] = "x"
+    book.save(tmp_path / "p.xlsx")
+    found = report(tmp_path / "p.xlsx")
+    assert (found.rows, "1048576" in found.notices["skipped-lines"]) == (2, True)
+    book.active["A1048576"] = "x"
     book.save(tmp_path / "p.xlsx")
     assert cell in refusal(tmp_path / "p.xlsx")
 

@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -14,7 +14,7 @@ from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.read.cells import UNCOMPUTED
 from clfreport_gui.inputs.read.grid import Grid, MemoryGrid
 from clfreport_gui.inputs.read.store import Store, damaged
-from clfreport_gui.inputs.read.table import Origin
+from clfreport_gui.inputs.read.table import Origin, left_out
 from clfreport_gui.messages import UserError, tr
 from clfreport_gui.progress import advance
 
@@ -29,6 +29,8 @@ class _Survey:
     may_merge: bool
     may_have_errors: bool = True
     uncomputed: dict[int, list[tuple[int, int]]] = field(default_factory=dict)  # rows and columns, by sheet from 1
+    trimmed: dict[str, bytes] = field(default_factory=dict)  # the parts that a stray cell was cut from
+    stray_rows: dict[int, list[int]] = field(default_factory=dict)  # by sheet from 1
 
 
 def read_workbook(store: Store, origin: Origin) -> list[Grid]:
@@ -36,13 +38,16 @@ def read_workbook(store: Store, origin: Origin) -> list[Grid]:
     data = store.whole()
     try:
         survey = _survey(store.name, data) if data.startswith(b"PK") else _Survey(may_merge=True)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(_repacked(data, survey.trimmed))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         origin = replace(origin, sheets=tuple(sheet.name for sheet in sheets))
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         return [
             MemoryGrid(
-                origin.with_reading(sheet=name),
+                replace(
+                    origin.with_reading(sheet=name),
+                    notices=[*origin.notices, partial(left_out, origin.name, survey.stray_rows.get(number, []))],
+                ),
                 _cells(book.get_sheet_by_name(name, load_merged_cells=survey.may_merge), number, survey),
             )
             for number, name in enumerate(origin.sheets, 1)
@@ -71,7 +76,11 @@ def _survey(name: str, data: bytes) -> _Survey:
         for path in archive.namelist():
             if sheet := re.fullmatch(r"xl/worksheets/[^/\d]*(\d*)[^/]*\.xml", path):
                 text = archive.read(path)
-                _check_span(name, text)
+                if error := _too_wide_a_span(name, text):
+                    text, row = _without_last_cell(text)
+                    if not row or _too_wide_a_span(name, text):
+                        raise error
+                    survey.trimmed[path], survey.stray_rows[int(sheet[1] or 0)] = text, [row]
                 survey.may_merge |= b"mergeCell" in text
                 survey.may_have_errors |= b't="e"' in text
                 found = _NO_RESULT.findall(text) if b"</f>" in text else []
@@ -83,19 +92,19 @@ def _place(letters: bytes) -> int:
     return reduce(lambda place, letter: 26 * place + letter - ord("A") + 1, letters, 0)
 
 
-def _check_span(name: str, text: bytes) -> None:
+def _too_wide_a_span(name: str, text: bytes) -> UserError | None:
     """calamine holds a sheet as a full rectangle, and aborts the program if that doesn't fit in memory."""
     most = min(max(_FREE_CELLS, len(text)), limits.MAX_SHEET_CELLS)
     stated = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', text[:4096])
     if stated and _place(stated[1]) * int(stated[2]) <= most:
-        return
+        return None
     # Formatting alone can stretch the stated size, so the cells with values decide.
     last = re.match(rb'<c r="([A-Z]+)(\d+)"', text[text.rfind(b'<c r="', 0, max(text.rfind(b"</c>"), 0)) :])
     filled = re.findall(rb'<c r="([A-Z]{2,3})(\d+)"[^>/]*>', text)
     if last:
         widest = max([(last[1], last[2]), *filled], key=lambda cell: _place(cell[0]))
         if _place(widest[0]) * int(last[2]) > most:
-            raise UserError(
+            return UserError(
                 tr(
                     "A sheet of {file} spans {cells} cells, too many to open. Delete stray ones such as {cell}, "
                     "or save the labels as CSV.",
@@ -104,6 +113,28 @@ def _check_span(name: str, text: bytes) -> None:
                     cell=b"".join(widest).decode(),
                 )
             )
+    return None
+
+
+def _without_last_cell(text: bytes) -> tuple[bytes, int]:
+    """The sheet and the row that it has lost, or 0 if its last cell is not alone in its row."""
+    end = text.rfind(b"</c>")
+    start, stop = text.rfind(b"<row ", 0, end), text.find(b"</row>", end)
+    row = re.match(rb'<row r="(\d+)"', text[start:stop])
+    if not row or text.count(b"</c>", start, stop) > 1:
+        return text, 0
+    return text[:start] + text[stop + len(b"</row>") :], int(row[1])
+
+
+def _repacked(data: bytes, parts: dict[str, bytes]) -> io.BytesIO:
+    if not parts:
+        return io.BytesIO(data)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(packed, "w") as new:
+        for path in dict.fromkeys(old.namelist()):
+            new.writestr(path, parts.get(path) or old.read(path))
+    packed.seek(0)
+    return packed
 
 
 def _cells(sheet: CalamineSheet, number: int, survey: _Survey) -> list[list[Any]]:
