@@ -16,6 +16,7 @@ CELLS = {("a", "a"): 1, ("b", "b"): 1, ("c", "b"): 1}
         ("index,y\n0,a\n1,b\n2,c\n", "index,pred\n2,b\n0,a\n1,b\n"),
         ("index,y\n17,a\n4,b\n9,c\n", "index,pred\n0,a\n1,b\n2,b\n"),
         (",y\n17,a\n4,b\n9,c\n", ",pred\n9,b\n17,a\n4,b\n"),
+        (",y\n0,a\n1,b\n2,c\n", ",pred\n2,b\n0,a\n1,b\n"),
         (",y\n2,a\n0,b\n1,c\n", ",0\n0,a\n1,b\n2,b\n"),
         (
             '{"k1": "a", "k2": "b", "k3": "c"}',

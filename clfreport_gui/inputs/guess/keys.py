@@ -65,13 +65,16 @@ class Joining:
 
     @property
     def only_number_rows(self) -> bool:
-        """An index that counts 0, 1, 2... is no id, unless it has a name and the other file's ids are among its own."""
+        """An index that counts 0, 1, 2... is no id, unless the other file's ids are among its own.
+
+        Even then, predictions are often saved with a fresh index, so theirs needs a name.
+        """
         import pyarrow.compute as pc
 
         for own, other in ((self.second, self.first), (self.first, self.second)):
             if own.is_index and _counts_up(id_text(own)):
                 is_named = all(column.header and not column.header.startswith("Unnamed") for column in (own, other))
-                return not (is_named and pc.all(pc.is_in(id_text(other), id_text(own))).as_py())
+                return not ((is_named or own is self.first) and pc.all(pc.is_in(id_text(other), id_text(own))).as_py())
         return False
 
 
