@@ -7,6 +7,7 @@ import pytest
 from helpers import csv_text, noisy_labels
 
 from clfreport_gui.inputs.read import delimited
+from clfreport_gui.inputs.shape.candidates import candidate_tables
 from clfreport_gui.pipeline.analysis import analyse
 from clfreport_gui.request import Request, Source
 
@@ -37,6 +38,14 @@ CELLS = {("a", "a"): 2, ("a", "b"): 1, ("b", "b"): 1}
         "text,true,pred\nx,a,a\ny,a,a\nz,a,b\nOverall good,b,b\n",
         "from sklearn import metrics\ny_true = ['a'] * 3 + ['b']  # [x]\ny_pred = [\n 'a', 'a',\n 'b', 'b']\nprint(1)",
         "Epoch 1\n" + "True: a, Predicted: a\n" * 2 + "loss 0.3, acc 0.9\nTrue: a, Predicted: b\nTrue: b, Predicted: b",
+        *(
+            f"True: a, Pred: a{right}\n" * 2 + f"True: a, Pred: b{wrong}\nTrue: b, Pred: b{right}\n"
+            for right, wrong in [("", " <-- WRONG"), ("", ", confidence: 0.4"), (" ✓", " ✗"), (" (93.1%)", " (0.5)")]
+        ),
+        "Loading\n" + "".join(f"{ {'id': n, 'label': 'aaab'[n], 'pred': 'aabb'[n]} }\n" for n in range(4)),
+        "y_true, y_pred = ['a', 'a', 'a', 'b'], ['a', 'a', 'b', 'b']",
+        "y_true = ['a', 'a', 'a', 'b']\ny_true = np.array(y_true)\ny_pred = ['b'] * 4\ny_pred = ['a', 'a', 'b', 'b']",
+        "p = ['a', 'a', 'b', 'b']\nq = ['a', 'a', 'a', 'b']\nprint(classification_report(y_true=q, y_pred=p))",
         "true,a,a,a,b\npred,a,a,b,b\n",
         "y_true = ['a', 'a', 'a', 'b']\ny_pred = np.array(['a', 'a',\n   'b', 'b'], dtype='<U1')\n",
         "['a' 'a' 'a' 'b']\n['a' 'a' 'b' 'b']\n",
@@ -175,6 +184,32 @@ def test_python_source_is_never_run_and_names_its_classes(write, report, tmp_pat
     source += "y_true = [0, 1, 1]\ny_pred = np.array([0, 0, 1])\ntarget_names = ['a', 'b']"
     assert [(entry["label"], entry["name"]) for entry in report(write(source)).classes] == [("0", "a"), ("1", "b")]
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("change", ["y_pred += [1]", "y_pred.extend([1])", "y_pred[0] = 1", "y_pred = y_pred[::-1]"])
+def test_a_list_that_source_goes_on_to_change_is_refused(write, refusal, change):
+    assert "Line 3 of p.py changes “y_pred”" in refusal(write(f"y_true = [0, 1]\ny_pred = [0, 1]\n{change}", "p.py"))
+
+
+def test_predictions_that_source_computes_are_said_to_be_left_out(write, report):
+    path = write("y_true = [0, 1, 1]\ny_prob = np.array([0.1, 0.6, 0.9])\ny_pred = y_prob > 0.7")
+    assert "Line 3" in report(path).notices["not-run"]
+
+
+def test_a_label_in_a_log_may_look_like_a_remark(write, report):
+    found = report(write("True: pH (6.5), Pred: pH (6.5)\nTrue: pH (7.5), Pred: pH (7.5)\n" * 2))
+    assert found.labels == ["pH (6.5)", "pH (7.5)"]
+
+
+def test_sums_and_notes_under_a_table_are_no_samples(write, report):
+    assert report(write("true,pred\n" + "1,1\n0,1\n0,0\n" * 6 + "6,12\n")).labels == ["0", "1"]
+    assert report(write("true,pred\n" + "a,a\nb,a\nb,b\n" * 6 + "\nAccuracy,67%\nChecked by,Ann\n")).rows == 18
+
+
+def test_one_long_line_is_a_list_and_never_a_sample(write, report):
+    truth, predicted = write("0,1," * 999 + "0,1", "gold.txt"), write("0,0," * 999 + "1,1", "run.txt")
+    assert report(truth, predicted).rows == 2000
+    assert {len(table.names) for table in candidate_tables(Source.at(truth), paired=True)} == {1}
 
 
 def test_quoting_can_be_overruled(write, report):

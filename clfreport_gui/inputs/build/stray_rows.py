@@ -6,7 +6,9 @@ from clfreport_gui.inputs.build.labels import Gap
 from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.lexicon import hints
 from clfreport_gui.inputs.read.arrays import Coded
-from clfreport_gui.inputs.read.cells import is_number, tidy
+from clfreport_gui.inputs.read.cells import is_number, tidy, to_number
+
+_MOST_SUMMED = 100  # classes
 
 
 def stray_cells(loaded: Loaded) -> dict[str, Gap]:
@@ -37,6 +39,8 @@ def _subtotals(loaded: Loaded) -> set[str]:
     predicted = loaded.labels[field] if field and field.table is loaded.roles.truth.table else None
     if not isinstance(truth, Coded) or not isinstance(predicted, Coded):
         return set()
+    if all(last := {_final_sum(truth), _final_sum(predicted)}):
+        return last
     # A word that is never predicted, with a figure for its prediction: it is called a total, or labels are words.
     guesses = set(map(tidy, predicted.values))
     rare = [tidy(value) not in guesses and not is_number(tidy(value)) for value in truth.values]
@@ -54,3 +58,16 @@ def _subtotals(loaded: Loaded) -> set[str]:
     elsewhere = {tidy(predicted.values[code]) for code in np.flatnonzero(np.bincount(codes[~rows])).tolist()}
     sums = beside - elsewhere - set(map(tidy, truth.values))
     return sums | {tidy(value) for value, is_total in zip(truth.values, totals, strict=True) if is_total}
+
+
+def _final_sum(labels: Coded) -> str:
+    """The last cell, if it is the sum of the many numbers above it."""
+    if len(labels.values) > _MOST_SUMMED or not all(is_number(text) or not text for text in map(tidy, labels.values)):
+        return ""
+    numbers = np.nan_to_num([to_number(tidy(value)) for value in labels.values])
+    if np.count_nonzero(numbers > numbers.max() / 4) != 1:  # a sum stands far above the classes
+        return ""
+    codes = labels.recode()
+    last = numbers[codes[-1]]
+    is_sum = last == numbers.max() > 4 and np.bincount(codes[:-1], minlength=len(numbers)) @ numbers == last
+    return tidy(labels.values[codes[-1]]) if is_sum else ""

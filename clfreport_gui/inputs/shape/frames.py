@@ -13,11 +13,13 @@ from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.read.cells import is_list, is_missing, is_number, loose_key
 from clfreport_gui.inputs.read.grid import TAIL_ROWS, Frame, Grid, MemoryGrid
 from clfreport_gui.inputs.read.table import HEAD_ROWS, NoRows, Table, left_out
+from clfreport_gui.messages import UserError, tr
 
 Row = Sequence[str]
 
 _MOST_TITLES = HEAD_ROWS - 8
 _MOST_VOTERS = 100  # columns
+_WIDEST_LONE_SAMPLE = 20  # a file of one longer line is a list
 _RULE = re.compile(r"[-=+:| _]{3,}|```\w*|sep=.?", re.IGNORECASE)
 _ORANGE_ROW = {"continuous", "discrete", "string", "class", "meta", "ignore", "weight", ""}
 
@@ -44,17 +46,31 @@ def _tables_down(grid: Grid) -> Iterator[Table]:
     cells = _Cells(grid)
     if len(grid.rows) > 2:
         limits.check_shape(grid.origin.name, columns=cells.width)
-    elif cells.width > limits.MAX_COLUMNS:
+    elif cells.width > limits.MAX_COLUMNS or (len(grid.rows) == 1 and cells.width > _WIDEST_LONE_SAMPLE):
         return
     for start, has_header, fit in cells.openings():
         frame, titles = cells.frame(start, has_header), cells.titles(start)
         skipped = grid.rows[start][0] - 1 if start else grid.origin.reading.skip_lines or 0
         origin = replace(grid.origin.with_reading(skip_lines=skipped, header=has_header), fit=grid.origin.fit * fit)
+        origin.problem = origin.problem or _cut_short(grid)
         origin.notices.append(
             lambda titles=titles, count=frame.footers: left_out(grid.origin.name, titles + grid.footer_lines(count))  # type: ignore[misc]
         )
         with suppress(NoRows):
             yield grid.table(origin, frame)
+
+
+def _cut_short(grid: Grid) -> UserError | None:
+    """pandas prints a row of dots for the middle of a long table."""
+    for line, row in grid.rows[:HEAD_ROWS]:
+        if len(row) > 2 and all(cell.strip() in ("..", "...") for cell in row):
+            text = tr(
+                "Line {line} of {file} has “...” for rows that were not printed. Save the whole table as CSV.",
+                line=line,
+                file=grid.origin.name,
+            )
+            return UserError(text)
+    return None
 
 
 def may_be_whole_labels(grid: Grid) -> bool:
@@ -174,7 +190,7 @@ class _Cells:
         # Titles can be as wide as the table, so each row before the first sample could be the header.
         for place in range(start, min(last, len(self._all) - 2, start + 12) + 1):
             own = chance if place == start else self._sample_chance(place)
-            if own == 1 and not self._names_columns(place):
+            if own == 1 and (not self._names_columns(place) or (place > start and self._is_known(place))):
                 if not self._is_title(place) and self._is_known(place):
                     return
             elif place == start or not self._is_title(place):
@@ -250,6 +266,9 @@ class _Cells:
             if self.width == 1:
                 return is_summary and (after_gap or is_prose)
             return is_summary or after_gap or is_prose or text.startswith(("#", "//"))
+        is_foreign = not any(is_number(cell) or self._times(cell, column) > 1 for cell, column in filled)
+        if after_gap and is_foreign and any(column.total() > 4 * len(column) for _, column in filled):
+            return True
         # A complete row whose labels fit is a sample, whatever it begins with.
         fits = len(filled) == len(self._voters) and any(self._times(cell, column) > 1 for cell, column in filled[1:])
         is_figures = all(is_number(cell) for cell, _ in filled[1:])
