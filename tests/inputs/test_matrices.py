@@ -27,6 +27,8 @@ EPOCHS = "".join(f"Epoch {epoch}/90 [===] - loss: 0.{epoch}\n" for epoch in rang
         ('{"classes": ["no", "yes"], "data": [[50, 3], [20, 27]]}', False),
         ('{"no": {"no": 50, "yes": 3}, "yes": {"no": 20, "yes": 27}}', False),
         ("Test \\ Gold standard,no,yes\nno,50,20\nyes,3,27\n", True),
+        (",Histology,\nCytology,no,yes\nno,50,20\nyes,3,27\n", True),
+        (",Culture no,Culture yes\nSmear no,50,20\nSmear yes,3,27\n", True),
         ("分类结果\\参考数据,no,yes\nno,50,20\nyes,3,27\n", True),
         (",no,yes,Precision\nno,50,20,0.714\nyes,3,27,0.9\n", True),
         ("#Reference labels (rows):no,yes\n#Produced labels (columns):no,yes\n50,3\n20,27\n", True),

@@ -31,6 +31,9 @@ def test_lists_of_scores_in_records_and_cells(write, report):
         ("y,pred,score\ncat,cat,.9\ndog,dog,.2\n", "cat", False),
         ("y,score\n正例,.9\n负例,.2\n", "正例", False),
         ("y,score\ndog,.9\ncat,.2\n", "dog", True),
+        ("y,prob_negative\n0,.9\n1,.2\n", "0", False),
+        ("y,prob\n2,.9\n1,.2\n", "2", True),
+        ("y,prob\nfraud,.9\nlegit,.2\n", "fraud", False),
     ],
 )
 def test_the_positive_class(write, report, text, positive, noticed):

@@ -195,14 +195,13 @@ def _is_confidence(field: Field, groups: Sequence[Array], unit: int) -> bool:
 def _class_in_header(field: Field, classes: Sequence[str]) -> int | None:
     words = field.hints
     names = {class_key(field.first.header), *(loose_key(word) for word in words.words if word in ("true", "false"))}
+    rest = "".join(word for word in words.words if not hints(word).says("prediction", "outcome", *SCORE_WORDS))
     if not words.says("model"):
-        names.add(
-            class_key(
-                "".join(word for word in words.words if not hints(word).says("prediction", "outcome", *SCORE_WORDS))
-            )
-        )
+        names.add(class_key(rest))
     found = [code for code, label in enumerate(classes) if class_key(label) in names]
     found = found or [code for code, label in enumerate(classes) if stem(class_key(label)) in map(stem, names)]
+    if not found and hints(rest).only("negative"):
+        found = [code for code, label in enumerate(classes) if hints(loose_key(label)).only("negative")]
     return found[0] if len(found) == 1 else None
 
 
@@ -232,8 +231,10 @@ def choose_positive(
             )
         )
     usual = [code for code, label in enumerate(classes) if hints(loose_key(label)).only("positive")]
+    if set(classes) == {"1", "2"}:  # they are counted from 1, which says nothing of either
+        usual = []
     if shown is not None or len(usual) == 1:
         return usual[0] if shown is None else shown, []
-    text = tr("“{label}” is taken as the positive class, the one that high scores point to.", label=classes[1])
+    text = tr("“{label}” is taken as the positive class, so high scores are read as pointing to it.", label=classes[1])
     other = Remedy(tr("Make “{label}” positive", label=classes[0]), {"positive": classes[0]})
     return 1, [Notice("positive-class", text, (other,))] if matters else []

@@ -113,8 +113,9 @@ class Counting:
         """Other columns tell of single samples: an id, a score, a measurement, or simply many features."""
         if len(self._spare) > 6 or any(column.kind == Kind.FRACTION for column in self.labels[1:]):
             return True
-        is_measured = any(
-            c.is_unique and (len(c.cells) > 20 or not self.word) for c in self._spare if c.kind != Kind.FRACTION
+        whole = [c for c in self._spare if c.kind != Kind.FRACTION]
+        is_measured = any(c.is_unique and (len(c.cells) > 20 or not self.word) for c in whole) or any(
+            c.is_numeric and len(c.vocabulary) > max(20, len(c.cells) / 3) for c in whole
         )
         return is_measured or any(column.is_id or column.hints.says(*SCORE_WORDS) for column in self._spare)
 

@@ -102,6 +102,10 @@ def _is_swap(first: Reading, second: Reading) -> bool:
 def _gives_the_same(first: Reading, second: Reading) -> bool:
     """As the names of classes do, and their numbers."""
     sides = [(own.truth, own.models[0].field) for own in (first, second)]
+    if first.is_matrix and second.is_matrix:  # one square can be found twice, either way round
+        true, predicted, counts = first.tables[0].samples
+        cells = set(zip(*second.tables[0].samples, strict=True))
+        return any(cells == set(zip(*axes, counts, strict=True)) for axes in ((true, predicted), (predicted, true)))
     if first.is_matrix or second.is_matrix:
         return first.tables[0].samples == second.tables[0].samples
     if not all(field.is_plain for side in sides for field in side):

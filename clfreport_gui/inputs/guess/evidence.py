@@ -49,7 +49,7 @@ EVIDENCE: list[Evidence[Any]] = [
     Evidence(Pairing, 2, mark("those classes are words"), lambda c: c.shares_words, of_output=True),
     Evidence(Pairing, 4, mark("they agree beyond chance"), lambda c: c.agreement, of_output=True),
     Evidence(Pairing, 5, mark("nothing else could be compared"), lambda c: c.is_alone),
-    Evidence(Pairing, -2, "nothing marks the output among other columns", lambda c: c.is_unmarked),
+    Evidence(Pairing, -3.5, "nothing marks the output among other columns", lambda c: c.is_unmarked),
     Evidence(Pairing, -4, "the truth's header names something else", lambda c: c.truth_is_other),
     Evidence(Pairing, -3, "the output's header names something else", lambda c: c.output_is_other, of_output=True),
     Evidence(Pairing, -5, "the output is named after another column", lambda c: c.names_another, of_output=True),
@@ -57,7 +57,7 @@ EVIDENCE: list[Evidence[Any]] = [
     Evidence(
         Pairing, -5, "another output follows the truth, and this one doesn't", lambda c: c.is_unrelated, of_output=True
     ),
-    Evidence(Pairing, -12, "the truth is itself derived from an output", lambda c: c.is_derived),
+    Evidence(Pairing, -13, "the truth is itself derived from an output", lambda c: c.is_derived),
     Evidence(Pairing, -3, "their values hardly recur", lambda c: c.is_unique),
     Evidence(Pairing, -8, "they are measurements, close but seldom equal", lambda c: c.is_continuous),
     Evidence(Counting, 4, "its header speaks of a count", lambda c: c.word),

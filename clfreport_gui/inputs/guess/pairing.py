@@ -21,6 +21,8 @@ def truth_word(words: Hints) -> float:
     """`true` says more than `label`, and either says less of `gold_member` or `class_size`."""
     if words.says("prediction", *SCORE_WORDS) or (words.says("output", "model") and not words.says("truth")):
         return 0.0
+    if words.says("tested for") and words.only("tested for", "filler"):
+        return 0.5
     strength = 1.0 if words.says("truth") else 0.5 if words.says("outcome") else 0.0
     if words.subject and words.says("everyday") and not words.says("outcome"):
         strength /= 2
@@ -34,6 +36,12 @@ def _is_other(column: Column) -> bool:
     is_weight = words.only("count", "weight", "sample weight") and words.words != ("0",)
     is_bookkeeping = column.is_from_path or (words.says("bookkeeping") and not words.says("truth"))
     return column.is_id or is_flag or is_weight or is_bookkeeping
+
+
+def _tells_samples_apart(column: Column) -> bool:
+    """As a name or a text does. Numbers that follow the first column under a header are a feature, such as income."""
+    is_measured = column.kind == Kind.FRACTION or (column.is_numeric and bool(column.header) and column.place > 0)
+    return column.uniqueness > 0.9 and not is_measured
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +71,10 @@ class Pairing:
             return 1.0
         if self.is_scores:
             is_own = words.says("score") and (not words.subject or words.says("model"))
-            if is_own or words.says("probability", "logit", "confidence") or adds_up(output.columns):
+            is_probability = words.says("probability") and (
+                output.first.kind != Kind.WHOLE or output.first.in_unit_range
+            )
+            if is_own or is_probability or words.says("logit", "confidence") or adds_up(output.columns):
                 return 1.0
         elif output.is_plain and not words.says("truth") and families_of(output.table).deciders(output.first):
             return 1.0
@@ -203,7 +214,7 @@ class Pairing:
     def is_outdone(self) -> float:
         """The output goes with another column, and with this truth no more than by chance."""
         best = 0.0 if self.truth in self.chosen else self.best_agreements.get(self.output, 0.0)
-        return float(np.clip(2 * best - 0.2, 0, 1) * np.clip(1 - self.agreement / 0.3, 0, 1))
+        return float(np.clip(2 * best - 0.2, 0, 1) * np.clip(2 - 5 * self.agreement / max(best, 0.1), 0, 1))
 
     @property
     def is_beyond_chance(self) -> bool:
@@ -240,15 +251,14 @@ class Pairing:
         decided = [bool(families_of(truth.table).deciders(column)) for column in truth.columns[:8]]
         if sum(decided) < len(decided) / (1 if self.truth.hints.says("truth") else 2):
             return 0.0
-        return 0.7 if self.truth_word == 1 else 1.0  # under such a header, the model may be perfect
+        return 0.65 if self.truth_word == 1 else 1.0  # under such a header, the model may be perfect
 
     @property
     def is_unique(self) -> float:
-        if (
-            self.truth in self.chosen
-            or not self.truth.is_plain
-            or (len(self.truth.first.cells) < 3 and self.output_word)
-        ):
+        is_too_short = len(self.truth.first.cells) < 3 and (
+            self.output_word or (self.is_alone and self.output.is_plain)
+        )
+        if self.truth in self.chosen or not self.truth.is_plain or is_too_short:
             return 0.0
         return max(0.0, 2 * self.truth.first.uniqueness - 1) * (1 - self.agreement)
 
@@ -278,11 +288,7 @@ class Pairing:
             )
         if self.output.first.header and len(self.output.first.cells) >= 30 and not (self.mark or self.is_beyond_chance):
             return 0.0  # a class and a feature
-        others = [
-            c
-            for c in rest
-            if (len(c.vocabulary) > 1 or c.hints.names_a_role) and not (c.uniqueness > 0.9 and c.kind != Kind.FRACTION)
-        ]
+        others = [c for c in rest if (len(c.vocabulary) > 1 or c.hints.names_a_role) and not _tells_samples_apart(c)]
         others = [c for c in others if c.hints.says(*OUTPUT_WORDS) or not _is_other(c)]
         is_confidence = (c.kind == Kind.FRACTION and (not c.header or c.hints.says("confidence")) for c in others)
         return self.fits_classes * (not others if self.is_scores else all(is_confidence))

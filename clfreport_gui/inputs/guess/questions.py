@@ -14,7 +14,17 @@ from clfreport_gui.inputs.guess.pairing import truth_word
 from clfreport_gui.inputs.guess.readings import Reading, plausible
 from clfreport_gui.inputs.lexicon import hints
 from clfreport_gui.inputs.read.table import Table
-from clfreport_gui.messages import HalfOfTheData, Question, Remedy, UserError, choose_columns, quoted, shorten, tr
+from clfreport_gui.messages import (
+    HalfOfTheData,
+    Question,
+    Remedy,
+    UserError,
+    choose_columns,
+    file_settings,
+    quoted,
+    shorten,
+    tr,
+)
 from clfreport_gui.request import ReadOptions
 
 _MOST_ANSWERS = 3
@@ -57,6 +67,12 @@ def no_reading(
         > 2
     ):
         return UserError(tr("{file} is already a report. Open the predictions that it was made from.", file=table.name))
+    if len(table.names) == 1 and hints(names[0]).says("truth") and hints(names[0]).says("prediction"):
+        text = tr(
+            "The lines of {file} don't split evenly into columns. Choose the delimiter, or save the table as CSV.",
+            file=table.name,
+        )
+        return UserError(text, file_settings())
     answers = _answers(options, [own for own in readings if _is_conceivable(own)][:_MOST_ANSWERS])
     for pairing in (own.pairing for own in readings[:3] if own.pairing):
         is_named = pairing.truth_word > 0 and pairing.mark > 0
