@@ -98,5 +98,8 @@ def test_an_unrelated_column_under_any_name_gives_the_same_reading_or_a_question
     }[kind]
     if name in columns or before is None or name.endswith(("weight", "weights", "样本权重")):  # which are asked for
         return
+    chance, truth = 1 / len(labels), next(iter(columns.values()))
+    if np.mean(added.astype(str) == truth) > chance + 2 * (chance * (1 - chance) / rows) ** 0.5:  # related by luck
+        return
     if after := reading_of({name: added} | columns if random.random() < 0.5 else columns | {name: added}):
         assert after == before
