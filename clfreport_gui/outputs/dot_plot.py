@@ -50,7 +50,7 @@ def draw_dots(
     below, above = 32, 8 + 14 * bool(caption)
     tall = max(min(height - below - above, _TALLEST_ROW * len(models)), 10)
     size = min(FONT_SIZE, 0.95 * tall / len(models))
-    names = [fitted(own.model, width * 0.3) for own in models] if size >= 4.5 else []
+    names = [fitted(own.model, min(width * 0.4, 160)) for own in models] if size >= 4.5 else []
     left = widest(names) * size / FONT_SIZE + 14
     axes = figure.add_axes((left / width, (height - above - tall) / height, (width - left - 14) / width, tall / height))
     dot = float(np.clip(tall / len(models) / 3, 2, 5.5))

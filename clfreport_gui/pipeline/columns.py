@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.guess.fields import Field, reference
-from clfreport_gui.messages import tr
+from clfreport_gui.messages import quoted, tr
 
 Option = tuple[str, str]  # what a request calls a column, and its title
 
@@ -55,6 +55,10 @@ def _described(loaded: Loaded) -> list[str]:
         reading = table.origin.reading
         details = ", ".join(filter(None, [reading.sheet, (reading.encoding or "").upper()]))
         parts.append(f"{table.name} ({details})" if details else table.name)
+    if roles.design.models:
+        parts.append(tr("models in {columns}", columns=quoted(roles.design.models)))
+    if roles.design.runs:
+        parts.append(tr("runs by {columns}", columns=quoted(roles.design.runs)))
     if roles.keys:
         keys = " + ".join(dict.fromkeys(key.name for pairs in roles.keys.values() for key, _ in pairs))
         parts.append(tr("joined on “{id}”", id=keys) if keys else tr("paired by position"))

@@ -73,7 +73,7 @@ class Experiment:
     def _may_name_models(self, column: Column, own_id: Column | None) -> bool:
         """From the sample alone, so that an ordinary file costs nothing."""
         if _says_models(column):
-            return True
+            return column.is_from_path or column.kind != Kind.TEXT or overlap(column, self._truth) < 0.9
         sizes, codes = column.vocabulary.values(), column.codes
         if column.hints.says("group", "fold", "repeat") or 3 * min(sizes) < max(sizes) - HEAD_ROWS:
             return False
@@ -151,7 +151,7 @@ def _has_few_values(column: Column, counted: bool) -> bool:
 
 
 def _is_about(column: Column, *sections: str) -> bool:
-    return column.hints.says(*sections) and column.hints.only(*sections, "filler", "id", "bookkeeping")
+    return column.hints.says(*sections) and column.hints.only(*sections, "qualifier")
 
 
 def _is_fold(column: Column) -> bool:

@@ -105,11 +105,12 @@ def _skipped(read: Sequence[str], others: Sequence[str]) -> list[Notice]:
         return []
     words = set.intersection(*({*hints(PurePath(name).stem).words, PurePath(name).suffix} for name in read))
     alike = {name for name in others if words <= {*hints(PurePath(name).stem).words, PurePath(name).suffix}}
+    names = [*sorted(alike), *dict.fromkeys(PurePath(name).name for name in others if name not in alike)]
     text = trn(
         "{count} file has another layout or cannot be read, and is skipped: {files}.",
         "{count} files have other layouts or cannot be read, and are skipped: {files}.",
         len(others),
-        files=listing(sorted(others, key=lambda name: name not in alike), 4),
+        files=listing(names),
     )
     return [Notice("skipped-files" if alike else "other-files", text)]
 

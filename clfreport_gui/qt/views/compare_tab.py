@@ -201,9 +201,10 @@ class CompareTab(Tab):
         self._fit()
 
     def _fit(self) -> None:
-        """The plot stands beside the table if there is room, and else below it."""
+        """The plot stands beside a long table if there is room, and else below it."""
         wanted = self.models.contents_size()
-        is_beside = self.width() - wanted.width() >= _LEAST_PLOT_WIDTH
+        is_long = 5 * wanted.height() > 3 * self._pages.height()
+        is_beside = is_long and self.width() - wanted.width() >= _LEAST_PLOT_WIDTH
         self._overview.setDirection(QBoxLayout.Direction.LeftToRight if is_beside else QBoxLayout.Direction.TopToBottom)
         self._overview.setStretch(0, 1)
         self.models.setMinimumWidth(wanted.width() if is_beside else 0)

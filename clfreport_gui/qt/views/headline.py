@@ -30,11 +30,12 @@ class Headline(QWidget):
         self.accuracy.aside.setToolTip(
             tooltip(tr("The 95% interval. Select the accuracy in the report to learn more."))
         )
+        self.pooled = label(tr("Pooled:"), faint=True)
         self.size_text = label(faint=True)
         self.positive = Choice(tr("Positive class"), lambda name: session.change(positive=name, threshold=None))
         self._binary = holding(row(8, label(tr("Positive class"), faint=True), self.positive))
         figures = self.accuracy, self.macro, self.weighted, self.auc
-        self.setLayout(row(4, *figures, None, self.size_text, self._binary, spacing=10))
+        self.setLayout(row(4, self.pooled, *figures, None, self.size_text, self._binary, spacing=10))
         self.setMinimumWidth(300)
         self.setFixedHeight(self.sizeHint().height())  # whichever of its parts are hidden later
         self._task = Task(self, "details")
@@ -67,8 +68,9 @@ class Headline(QWidget):
         self.macro.value.setText(self._text(report.averages["macro"]["f1"]))
         self.weighted.value.setText(self._text(report.averages["weighted"]["f1"]))
         runs = len(result.breakdown.run_codes)
+        self.pooled.setVisible(runs > 1)
         sizes = (
-            tr("{rows} rows, pooled over {count} runs", rows=f"{report.counts.samples:,}", count=runs)
+            tr("{rows} rows in {count} runs", rows=f"{report.counts.samples:,}", count=runs)
             if runs > 1
             else trn("{count} sample", "{count} samples", report.counts.samples),
             trn("{count} class", "{count} classes", len(report.codes)),
