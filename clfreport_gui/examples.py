@@ -21,6 +21,7 @@ class Example:
 EXAMPLES = (
     Example("land-cover.csv", mark("Land cover: six classes, with probabilities")),
     Example("spam-filters.csv", mark("Spam filters: three models to compare")),
+    Example("cross-validation.csv", mark("Cross-validation: three models, 15 runs each")),
     Example("dogs.csv", mark("Dogs and cats: precision and recall")),
     Example("search.csv", mark("A search engine's results")),
     Example("ten-samples.csv", mark("Ten samples: TP, FP, FN and TN")),

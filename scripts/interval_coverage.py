@@ -7,9 +7,11 @@ if __name__ == "__main__":
 
 import numpy as np
 
-from clfreport_gui.core.compare import Comparison
+from clfreport_gui.core.breakdown import Breakdown
+from clfreport_gui.core.compare import Pair
 from clfreport_gui.core.evaluation import evaluate
 from clfreport_gui.core.intervals import build_intervals
+from clfreport_gui.core.measures import Basis
 from clfreport_gui.core.predictions import Model, Predictions
 from clfreport_gui.core.report import build_report
 
@@ -33,7 +35,7 @@ def measured(amounts: np.ndarray, *, intervals: bool) -> dict[str, object]:
     first, second = (evaluate(predictions, model, None, None) for model in models)
     codes = tuple(range(len(classes)))
     report = build_report(first.counts, classes, codes=codes, extra=("mcc", "kappa"))
-    (difference,) = Comparison([first, second], 0, None, "0").differences
+    pair = Pair(Breakdown(first), Breakdown(second), Basis(codes))
     found = build_intervals(first.counts, codes, "0", report.columns + report.summaries) if intervals else None
     values = {
         f"{title} of one class": found.of_class(key, 0) if found else report.values[key][0]
@@ -42,8 +44,8 @@ def measured(amounts: np.ndarray, *, intervals: bool) -> dict[str, object]:
     summaries = {"accuracy": "Accuracy", "macro": "Macro F1", "weighted": "Weighted F1", "mcc": "MCC", "kappa": "Kappa"}
     for key, title in summaries.items():
         values[title] = found.summaries.get((key, "f1")) if found else report.summary_value(key, "f1")
-    values["Difference in accuracy"] = difference.accuracy_interval if found else difference.accuracy
-    values["Difference in macro F1"] = difference.macro_f1_interval if found else difference.macro_f1
+    for key, title in {"accuracy": "Difference in accuracy", "macro_f1": "Difference in macro F1"}.items():
+        values[title] = pair.test(key).interval if found else pair.test(key).difference
     return values
 
 

@@ -53,10 +53,36 @@ def spam_filters(random: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def cross_validation() -> pd.DataFrame:
+    """scikit-learn's own repeated cross-validation, on a simulated table of 150 samples."""
+    from sklearn import datasets, ensemble, linear_model, model_selection, tree
+
+    features, codes = datasets.make_classification(150, 10, n_informative=6, n_classes=3, class_sep=1.5, random_state=3)
+    truth = np.array(["mild", "moderate", "severe"])[codes]
+    models = {
+        "tree": tree.DecisionTreeClassifier(random_state=0),
+        "logistic": linear_model.LogisticRegression(),
+        "forest": ensemble.RandomForestClassifier(random_state=0),
+    }
+    splits = list(
+        model_selection.RepeatedStratifiedKFold(n_splits=5, n_repeats=3, random_state=0).split(features, truth)
+    )
+    runs = []
+    for name, model in models.items():
+        for place, (train, test) in enumerate(splits):
+            model.fit(features[train], truth[train])
+            columns = {"model": name, "repeat": place // 5 + 1, "fold": place % 5 + 1, "id": test + 1}
+            columns |= {"y_true": truth[test], "y_pred": model.predict(features[test])}
+            scores = zip(model.classes_, model.predict_proba(features[test]).T.round(4), strict=True)
+            runs.append(pd.DataFrame(columns | {f"prob_{label}": values for label, values in scores}))
+    return pd.concat(runs)
+
+
 def main() -> None:
     tables = {
         "land-cover": land_cover(np.random.default_rng(4)),
         "spam-filters": spam_filters(np.random.default_rng(2)),
+        "cross-validation": cross_validation(),
         "dogs": repeated(
             ["picture", "actual", "predicted"],
             ("dog", "dog", 5),

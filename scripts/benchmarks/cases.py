@@ -64,6 +64,28 @@ def shapes(inputs: Inputs) -> Iterator[Row]:
     yield Row("Two models compared, 2M rows", ours(path), f"{SKLEARN}, reports only", peer(peers.MODELS, path))
 
 
+def experiments(inputs: Inputs) -> Iterator[Row]:
+    path = inputs.experiment(50, 10, 10_000)
+    other = peer(peers.EXPERIMENT, path)
+    yield Row("50 models × 10 seeds × 10,000 rows, to the table", ours(path, "--export", "models"), SKLEARN, other)
+    yield Row("The same with 49 verdicts", ours(path, "--export", "comparison"), f"{SKLEARN}, the table only", other)
+    cache, names = Cache(), (f"model_{number}" for number in range(1, 50))
+    request = analysed(path, cache).request
+
+    def verdicts(baseline: str | None) -> object:
+        return analyse(request.changed(baseline=baseline), cache).comparison.differences("accuracy")
+
+    verdicts(None)
+    yield Row("49 verdicts against another baseline, in process", call(lambda: verdicts(next(names))))
+    path = inputs.experiment(50, 10, 10_000, as_folder=True)
+    yield Row(
+        "The table from a folder of 500 files",
+        ours(path, "--export", "models"),
+        SKLEARN,
+        peer(peers.FOLDER_OF_RUNS, path),
+    )
+
+
 def heatmap(inputs: Inputs) -> Iterator[Row]:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from sklearn.metrics import ConfusionMatrixDisplay
@@ -174,5 +196,5 @@ def huge(inputs: Inputs) -> Iterator[Row]:
 
 GROUPS = {
     group.__name__: group
-    for group in (report, formats, shapes, heatmap, scores, intervals, launch, responsiveness, huge)
+    for group in (report, formats, shapes, experiments, heatmap, scores, intervals, launch, responsiveness, huge)
 }

@@ -56,6 +56,21 @@ class Inputs:
         batches = (batch(start, min(_BATCH, rows - start)) for start in range(0, rows, _BATCH))
         return self._write(f"labels-{rows}-{classes}-{text}{extra}.csv", batches)
 
+    def experiment(self, models: int, runs: int, rows: int, *, as_folder: bool = False) -> Path:
+        """Every model and seed on one test set: a long table, or a file for each run."""
+        truth, pairs = self.codes(rows, 10)[0], [(f"model_{n}", seed) for n in range(models) for seed in range(runs)]
+
+        def run() -> dict[str, object]:
+            return {"id": np.arange(rows), "y_true": truth, "y_pred": self.codes(rows, 10, truth)[1]}
+
+        if not as_folder:
+            named = ({"model": pa.repeat(model, rows), "seed": np.full(rows, seed)} | run() for model, seed in pairs)
+            return self._write("experiment.csv", named)
+        (self.folder / "runs").mkdir(exist_ok=True)
+        for model, seed in pairs:
+            self._write(f"runs/{model}_seed{seed}.csv", iter([run()]))
+        return self.folder / "runs"
+
     def reviews(self, rows: int) -> Path:
         """About 270 MB for two million rows, with commas, quotes and line breaks in the text."""
         pieces, shares = [*WORDS, "so,", '"good"', "\n", "很好"], [*[0.087] * 10, 0.06, 0.01, 0.04, 0.02]

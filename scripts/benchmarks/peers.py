@@ -36,6 +36,19 @@ GROUPS = scikit_learn(
     work=f"{_REPORT}for _, g in d.groupby('fold'): print(metrics.classification_report(g.y_true, g.y_pred))"
 )
 MODELS = scikit_learn(work=f"{_REPORT}print(metrics.classification_report(d.y_true, d.second_pred))")
+_TABLE = """
+def measures(g):
+    f1 = {kind: metrics.f1_score(g.y_true, g.y_pred, average=kind) for kind in ("macro", "weighted")}
+    return pd.Series({"accuracy": metrics.accuracy_score(g.y_true, g.y_pred), **f1})
+runs = d.groupby(["model", "seed"])[["y_true", "y_pred"]].apply(measures)
+print(runs.groupby("model").agg(["mean", "std"]))
+"""
+EXPERIMENT = scikit_learn(work=_TABLE)
+FOLDER_OF_RUNS = f"""{_START}import pathlib
+from sklearn import metrics
+names = {{file: file.stem.split("_seed") for file in pathlib.Path(path).iterdir()}}
+d = pd.concat(pd.read_csv(file).assign(model=model, seed=seed) for file, (model, seed) in names.items())
+{_TABLE}"""
 PICTURE = scikit_learn(
     work="metrics.ConfusionMatrixDisplay.from_predictions(d.y_true, d.y_pred).figure_.savefig(sys.argv[2], dpi=300)"
 )

@@ -133,8 +133,8 @@ def test_groups_are_reports_of_their_own_rows(seed):
     (truth, predicted), site = noisy_labels(random, 80, 4), random.choice(["x", "y", "z"], 80)
     columns = {"y_true": truth, "y_pred": predicted, "site": site}
 
-    groups = analysed(columns, group_by="site").groups
-    chosen = analysed(columns, group_by="site", group="y").result
+    groups = analysed(columns, group_by=("site",)).groups.listed
+    chosen = analysed(columns, group_by=("site",), group="y").result
 
     expected = {name: metrics.f1_score(truth[site == name], predicted[site == name], average="macro") for name in "xyz"}
     assert {group.name: group.macro_f1 for group in groups} == pytest.approx(expected)

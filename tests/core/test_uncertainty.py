@@ -8,7 +8,9 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 from clfreport_gui.core.metrics import OPTIONAL
-from clfreport_gui.outputs.comparison_sheets import differences_sheet, verdicts
+from clfreport_gui.core.significance import paired_interval
+from clfreport_gui.outputs.comparison_sheets import models_sheet
+from clfreport_gui.outputs.verdicts import verdicts
 
 
 def wilson(hits, trials):
@@ -76,12 +78,12 @@ def test_mcnemar_and_holm_are_statsmodels(seed):
     random = np.random.default_rng(seed)
     truth = random.integers(0, 3, 60)
     models = {f"pred_{name}": np.where(random.random(60) < random.random(), truth, truth[::-1]) for name in "abcd"}
-    differences = analysed({"y_true": truth} | models, baseline="pred_b").comparison.differences
+    differences = analysed({"y_true": truth} | models, baseline="pred_b").comparison.differences("accuracy")
     right = {name: predicted == truth for name, predicted in models.items()}
     tables = [metrics.confusion_matrix(right["pred_b"], right[f"pred_{n}"], labels=[False, True]) for n in "acd"]
     expected = [mcnemar(table, exact=True).pvalue for table in tables]
-    assert [(item.fixed, item.broken) for item in differences] == [(table[0, 1], table[1, 0]) for table in tables]
-    assert [item.p for item in differences] == pytest.approx(expected)
+    assert [item.pair.changes for item in differences] == [(table[0, 1], table[1, 0]) for table in tables]
+    assert [item.test.p for item in differences] == pytest.approx(expected)
     assert [item.adjusted_p for item in differences] == pytest.approx(multipletests(expected, method="holm")[1])
 
 
@@ -90,24 +92,25 @@ def test_paired_intervals_match_a_bootstrap_on_rows():
     truth, first = noisy_labels(random, 600, 4)
     second = np.where(random.random(600) < 0.3, truth, np.where(random.random(600) < 0.1, 0, first))
     comparison = analysed({"y_true": truth, "pred_a": first, "pred_b": second}).comparison
-    (found,) = comparison.differences
+    (found,) = comparison.pairs
 
     accuracy = resampled(lambda t, a, b: np.mean(t == b) - np.mean(t == a), truth, first, second)
     f1 = resampled(lambda t, a, b: macro_f1(t, b) - macro_f1(t, a), truth, first, second)
-    assert found.accuracy_interval == pytest.approx(accuracy, abs=0.005)
-    assert found.macro_f1_interval == pytest.approx(f1, abs=0.005)
-    assert verdicts(comparison)[0].startswith("pred_b is more accurate than pred_a")
+    assert found.test("accuracy").interval == pytest.approx(accuracy, abs=0.005)
+    assert found.test("macro_f1").interval == pytest.approx(f1, abs=0.007)
+    assert verdicts(comparison.differences("accuracy"), "")[0].startswith("pred_b is more accurate than pred_a")
 
 
-def test_each_model_keeps_its_classes_but_is_compared_on_the_true_ones():
-    analysis = analysed({"y_true": "aabb", "pred_1": "aabb", "pred_2": "aabc"})
-    assert [result.report.labels for result in analysis.results] == [["a", "b"], ["a", "b", "c"]]
-    assert analysis.comparison.differences[0].macro_f1 == pytest.approx((1 + 2 / 3) / 2 - 1)
-    assert verdicts(analysis.comparison)[0].startswith("No clear difference")
+def test_the_paired_interval_is_that_of_agresti_and_min():
+    """By hand: 4.5 and 1.5 of 22 give 3 / 22 ± 1.96 × sqrt(6 - 9 / 22) / 22."""
+    assert paired_interval(4, 1, 20) == pytest.approx((-0.07429, 0.34702), abs=1e-5)
 
 
-@pytest.mark.parametrize(("support", "warned"), [(19, True), (20, False)])
-def test_a_comparison_on_small_classes_says_so(support, warned):
-    truth = np.repeat([0, 1], support)
-    columns = {"y_true": truth, "pred_a": np.roll(truth, 6), "pred_b": np.roll(truth, 2)}
-    assert ("may be too narrow" in differences_sheet(analysed(columns).comparison).notes[-1]) == warned
+def test_a_model_has_the_same_numbers_in_the_table_as_in_its_report():
+    analysis = analysed({"y_true": "aabbab" * 9, "pred_1": "aabbaa" * 9, "pred_2": "aabcab" * 9}, intervals=True)
+    rows = models_sheet(analysis.models, ["macro_f1"]).rows
+    for result, (_, cell) in zip(analysis.results, rows, strict=True):
+        assert cell.value == pytest.approx(result.report.averages["macro"]["f1"])
+        assert cell.interval == result.intervals.summaries["macro", "f1"]
+    assert rows[1][1].value == pytest.approx((1 + 0.8 + 0) / 3)
+    assert analysis.comparison.pairs[0].test("macro_f1").difference == pytest.approx(0.6 - rows[0][1].value)

@@ -48,8 +48,8 @@ from clfreport_gui.messages import Question
         ("EmployeeNumber=badge,actual=truth,随机森林=probability", "actual", ["随机森林"]),
         ("y=truth,Mine=probability,XGBoost=noise,SVM=confidence,age=badge", "y", ["Mine", "XGBoost", "SVM"]),
         ("y=truth,SVM=probability,DecisionTree=other,XGBoost=noise", "y", ["SVM", "DecisionTree", "XGBoost"]),
-        ("model=three,p_fake=probability,label=truth", "label", ["p_fake"]),
-        ("model=three,repetition=feature,msi=truth,proba=probability", "msi", ["proba"]),
+        ("id=id,model=three,p_fake=probability,label=truth", "label", ["p_fake"]),
+        ("id=id,model=three,repetition=feature,msi=truth,proba=probability", "msi", ["proba"]),
         ("y_a=predicted,y_a_prob=probability,y_b=sure,y_b_prob=confidence,death=truth", "death", ["y_a", "y_b"]),
         (
             "Actual=truth,a_Prob=probability,a_Class=predicted,b_Prob=confidence,b_Class=sure",
@@ -212,11 +212,6 @@ def test_bad_weights_are_refused_with_their_line(write, refusal, weight):
     assert f"Line 3 of predictions.csv has “{weight}”" in refusal(
         write(f"true,pred,sample_weight\na,a,1\nb,b,{weight}\n")
     )
-
-
-def test_training_rows_among_test_rows_are_pointed_out(write, report):
-    columns = {"split": ["train", "test"] * 40, "y_true": TRUTH, "y_pred": PREDICTED}
-    assert "“train”, “test”" in report(write(csv_text(columns))).notices["pooled-rows"]
 
 
 def test_a_prediction_named_after_a_column_settles_the_truth():

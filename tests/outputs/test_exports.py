@@ -106,7 +106,7 @@ def test_every_subject_is_written_in_each_of_its_formats(cli, write, tmp_path, s
     starts |= {"csv": b"\xef\xbb\xbf", "markdown": b"###", "latex": b"%", "text": b""}
     for key in SUBJECTS[subject]:
         path = tmp_path / f"out{FORMATS[key][0]}"
-        run = cli(source, "--group-by", "site", "--export", subject, "--dpi", "50", "-o", path)
+        run = cli(source, "--group-by", "site", "--run-column", "site", "--export", subject, "--dpi", "50", "-o", path)
         assert run.status == 0, run.err
         assert path.read_bytes().startswith(starts[key])
         assert path.stat().st_size > 30

@@ -102,11 +102,11 @@ def test_confusions_and_groups_lead_to_their_rows(user, report):
     user.tab(user.space.groups)
     user.choose(user.space.groups.by, "region")
     groups = user.cells(user.space.groups.table)
-    assert [row[0] for row in groups][::4] == ["delta", "mean"]
+    assert (groups[0][0], len(groups)) == ("delta", 4)
     user.click_cell(user.space.groups.table, 0, 0)
-    assert [user.report["accuracy"][3], user.report["accuracy"][2]] == groups[0][1:3]
+    assert [user.report["accuracy"][3], user.report["accuracy"][2]] == [groups[0][1], groups[0][2].split()[0]]
     assert set(user.rows("region")) == {("delta",)}
-    user.click(user.space.headline.group)
+    user.click(user.space.chips.buttons[0])
     assert user.report["accuracy"][3] == "600"
 
 
