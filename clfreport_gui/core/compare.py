@@ -30,6 +30,7 @@ class Obstacle(Enum):
     OTHER_SAMPLES = "other-samples"
     UNTRACED = "untraced-samples"
     WEIGHTS = "weights"
+    NO_VALUE = "no-value"
     TOO_LITTLE = "too-little"
 
 
@@ -130,8 +131,8 @@ class Pair:
         advance()
         before, after = (side.values(key, self._basis) for side in (self.first, self.second))
         difference, method, variances = float(mean(after) - mean(before)), self._design, []
-        if isinstance(method, Obstacle):
-            return Test(difference, method)
+        if isinstance(method, Obstacle) or np.isnan(difference):
+            return Test(difference, method if isinstance(method, Obstacle) else Obstacle.NO_VALUE)
         if method == Method.JACKKNIFE and key == "accuracy" and self.changes and self.mcnemar_p is not None:
             interval = significance.paired_interval(*self.changes, self.first.evaluation.counts.total)
             return Test(difference, Method.MCNEMAR, interval, self.mcnemar_p)
@@ -144,7 +145,7 @@ class Pair:
         spread = sum(variance for variance, _ in variances)
         if spread < 1e-24 and abs(difference) < 1e-12:
             return Test(0.0, method, None, 1.0)
-        if not spread >= 1e-24 or np.isnan(difference):
+        if np.isnan(spread) or spread < 1e-24:
             return Test(difference, Obstacle.TOO_LITTLE)
         half = significance.margin(variances)
         return Test(

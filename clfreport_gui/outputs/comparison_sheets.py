@@ -77,7 +77,9 @@ def differences_sheet(comparison: Comparison, measure: str, result: Result) -> S
     for key in dict.fromkeys([measure, *(["macro_f1"] if measure == "accuracy" else [])]):
         tests = [item.pair.test(key) for item in items]
         heading = Heading(f"{key}_difference", f"Δ {measure_title(key, result)}", "difference")
-        columns[heading] = [estimate(test.difference, test.interval) for test in tests]
+        columns[heading] = [
+            None if np.isnan(test.difference) else estimate(test.difference, test.interval) for test in tests
+        ]
     if not comparison.has_runs:
         changes = [item.pair.changes or (None, None) for item in items]
         columns[Heading("fixed", tr("Fixed"), "amount")] = [fixed for fixed, _ in changes]

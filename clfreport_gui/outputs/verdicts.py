@@ -11,6 +11,7 @@ _OBSTACLES = {
     Obstacle.OTHER_SAMPLES: mark("they were not scored on the same samples."),
     Obstacle.UNTRACED: mark("the test needs an id that says which rows are of the same sample."),
     Obstacle.WEIGHTS: mark("the test needs samples, and these are weights."),
+    Obstacle.NO_VALUE: mark("one of them lacks the scores or classes that the measure needs."),
     Obstacle.TOO_LITTLE: mark("there is too little to show how much the measure varies."),
 }
 

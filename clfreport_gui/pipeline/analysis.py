@@ -119,15 +119,15 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
         parts = cache(rows_of_group, parts, grouping, scope.group)
     models = results_of(parts)
     results = models if scope.run is None else results_of(cache(_rows_of_run, parts, scope.run))
-    result, comparison, groups = results[_model_place(results, view.model, everything)], None, None
+    result, comparison, groups = results[_model_place(results, view.model)], None, None
     if len(models) > 1 or models[0].breakdown.has_runs:
-        baseline = _model_place(models, view.baseline, everything)
+        baseline = _model_place(models, view.baseline)
         comparison = cache(Comparison, tuple(own.breakdown for own in models), baseline, basis)
     if grouping:
         whole = next(own for own in everything if own.model.name == result.name)
         groups = cache(count_groups, whole, grouping, naming.labels, basis)
-    found = [*reading.notices, *notices.of_split(split), *dataset.notices]
-    found = notices.ranked([*found, *notices.of_result(result, models, request)], scope.group_by)
+    found = [*reading.notices, *notices.of_split(loaded.roles.design.split, split, scope), *dataset.notices]
+    found = notices.ranked([*found, *notices.of_result(result, models, request)], scope, loaded.roles.design)
     matrix = cache(build_matrix, result.report, view.order, result.positive)
     analysis = Analysis(request, dataset, split, models, results, result, matrix, comparison, groups, found)
     _check_measures(view, analysis.possible_measures)
@@ -172,13 +172,12 @@ def _rows_of_run(parts: tuple[Predictions, ...], name: str) -> tuple[Predictions
     raise UserError(text, Remedy(tr("Show all runs"), {"run": None}))
 
 
-def _model_place(results: Sequence[Result], name: str | None, everything: Sequence[Evaluation]) -> int:
-    """A model that has no rows in the chosen group or run gives way to the first that has."""
+def _model_place(results: Sequence[Result], name: str | None) -> int:
     names = [result.name for result in results]
-    if name is not None and all(own.model.name != name for own in everything):
-        text = tr("There is no model “{name}”. Choose one of {names}.", name=name, names=quoted(names, 20))
+    if name is not None and name not in names:
+        text = tr("These rows have no model “{name}”. Choose one of {names}.", name=name, names=quoted(names, 20))
         raise UserError(text, Remedy(tr("Show the first"), {"model": None, "baseline": None}))
-    return names.index(name) if name in names else 0
+    return 0 if name is None else names.index(name)
 
 
 def _report(counts: Counts, naming: Naming, options: ReportOptions) -> Report:

@@ -9,9 +9,10 @@ from clfreport_gui.core.intervals import why_none
 from clfreport_gui.core.report import undefined_notices
 from clfreport_gui.core.result import Result
 from clfreport_gui.filters import Filter
+from clfreport_gui.inputs.schema import Design
 from clfreport_gui.messages import Notice, Remedy, quoted, tr, trn
 from clfreport_gui.pipeline.numbering import numbering_notices
-from clfreport_gui.request import Request
+from clfreport_gui.request import Request, Scope
 
 # These call every number into doubt, so they lead in the window and go with every export.
 DOUBTS = frozenset(
@@ -28,6 +29,8 @@ DOUBTS = frozenset(
         "repeated-rows",
         "skipped-files",
         "lacking-class",
+        "training-rows",
+        "no-prediction",
     }
 )
 ROUTINE = frozenset(
@@ -46,18 +49,28 @@ ROUTINE = frozenset(
 )
 
 
-def ranked(notices: Sequence[Notice], group_by: Sequence[str]) -> list[Notice]:
+def ranked(notices: Sequence[Notice], scope: Scope, design: Design) -> list[Notice]:
+    """Without those that the user's own choices have answered."""
+    chosen = {*scope.group_by, *(Filter.parse(text).column for text in scope.where if text)}
+    notices = [own for own in notices if own.kind != "absent-models" or chosen.isdisjoint(design.models)]
     kept = [
-        own for own in notices if not (own.kind == "pooled-rows" and own.remedies[0].changes["group_by"][0] in group_by)
+        own for own in notices if not (own.kind == "pooled-rows" and own.remedies[0].changes["group_by"][0] in chosen)
     ]
     return sorted(kept, key=lambda notice: (notice.kind not in DOUBTS, notice.kind in ROUTINE))
 
 
-def of_split(split: Filter | None) -> list[Notice]:
-    if split is None:
-        return []
-    text = tr("Training rows are left out: the report is of the rows where {filter}.", filter=split.shown)
-    return [Notice("split", text, (Remedy(tr("Count every row"), {"where": ("",)}),))]
+def of_split(guessed: str | None, split: Filter | None, scope: Scope) -> list[Notice]:
+    """`split` is the guessed filter, if it is in force."""
+    if split:
+        text = tr("The report is of the rows where {filter}, so that no training rows count.", filter=split.shown)
+        return [Notice("split", text, (Remedy(tr("Count every row"), {"where": (*scope.where, "")}),))]
+    if (
+        guessed
+        and scope.group is None
+        and all(Filter.parse(own).column != Filter.parse(guessed).column for own in scope.where if own)
+    ):
+        return [Notice("training-rows", tr("Training rows are counted together with the others."))]
+    return []
 
 
 def of_result(result: Result, models: Sequence[Result], request: Request) -> list[Notice]:

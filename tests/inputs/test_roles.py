@@ -311,3 +311,7 @@ def test_a_stray_cell_among_indicators_is_named_and_loses_no_label(write, refusa
 def test_a_column_of_outcomes_beside_each_label_leaves_it_multilabel():
     columns = columns_of("art_true=truth,art_pred=predicted,law_true=feature,law_pred=other")
     assert analysed(columns | {"art_outcome": ["TP", "FP", "FN", "TN"] * 20}).predictions.classes == ("art", "law")
+
+
+def test_a_lone_flag_beside_the_truth_is_not_silently_a_prediction():
+    assert "“smoker” is taken as" in analysed(columns_of("id=id,actual=truth,smoker=other")).notices[0].text

@@ -32,7 +32,7 @@ from clfreport_gui.inputs.build.labels import (
 )
 from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.build.row_notices import RowNotices
-from clfreport_gui.inputs.build.runs import by_model, with_runs
+from clfreport_gui.inputs.build.runs import absent_models, by_model, with_runs
 from clfreport_gui.inputs.build.stray_rows import stray_cells
 from clfreport_gui.inputs.build.weights import check_weights
 from clfreport_gui.inputs.guess.fields import Field
@@ -136,7 +136,8 @@ class _Assembly:
         if not self.loaded.multilabel:
             notices += shift_notices(self.matching)
         filtered = 0 if chosen.mask is None else len(chosen.mask) - int(np.count_nonzero(chosen.mask))
-        parts = by_model(predictions, self.loaded)
+        parts = by_model(predictions, self.loaded, self.options)
+        notices += absent_models(predictions, parts, self.loaded)
         return Dataset(self.loaded, predictions, parts, filtered, self.matching.spellings, tuple(notices))
 
     def _lookup(self, field: Field) -> Array:

@@ -1,7 +1,7 @@
 """Chooses the rows that count: those that meet the filters, and each repeated row once if that is asked for."""
 
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -93,7 +93,10 @@ def _meeting(column: Column, own: Filter) -> Array:
     met = np.zeros(len(values), bool)
     for wanted in own.values:
         exact = flags(pc.equal(values, from_texts([wanted])[0]))
-        met |= exact if exact.any() else flags(pc.equal(pc.utf8_lower(values), from_texts([wanted.lower()])[0]))
+        found = exact if exact.any() else flags(pc.equal(pc.utf8_lower(values), from_texts([wanted.lower()])[0]))
+        if own.operator == "=" and wanted and not found.any():
+            raise _no_rows(column, replace(own, values=(wanted,)), (), is_alone=True)
+        met |= found
     return (met if own.operator == "=" else ~met)[codes]
 
 

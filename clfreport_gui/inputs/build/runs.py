@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from clfreport_gui.core.groups import Grouping
-from clfreport_gui.core.predictions import Predictions, Runs, rows_by_code
+from clfreport_gui.core.predictions import Model, Predictions, Runs, rows_by_code
 from clfreport_gui.inputs.build.grouping import crossed, grouping_of
 from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.guess.recurrence import keys_of, named, samples_of
 from clfreport_gui.inputs.read import limits
-from clfreport_gui.messages import Remedy, UserError, quoted, tr
+from clfreport_gui.messages import Notice, Remedy, UserError, quoted, tr
+from clfreport_gui.request import LabelOptions
 
 
 def with_runs(predictions: Predictions, loaded: Loaded) -> Predictions:
@@ -36,7 +37,7 @@ def with_runs(predictions: Predictions, loaded: Loaded) -> Predictions:
     return replace(predictions, runs=runs, samples=codes)
 
 
-def by_model(predictions: Predictions, loaded: Loaded) -> tuple[Predictions, ...]:
+def by_model(predictions: Predictions, loaded: Loaded, options: LabelOptions) -> tuple[Predictions, ...]:
     """In the order of the file."""
     if not (names := loaded.roles.design.models):
         return (predictions,)
@@ -52,8 +53,38 @@ def by_model(predictions: Predictions, loaded: Loaded) -> tuple[Predictions, ...
     for code, rows in rows_by_code(grouping.of(predictions), len(grouping.names)).items():
         own, name = predictions.take(rows), grouping.names[code]
         models = [replace(model, name=f"{name}: {model.name}" if len(own.models) > 1 else name) for model in own.models]
+        models = models if options.score_kind else list(map(_with_own_kind, models))
         parts.append(replace(own, models=tuple(models)))
     return tuple(sorted(parts, key=lambda part: int(part.source_rows(np.zeros(1, int))[0])))
+
+
+def _with_own_kind(model: Model) -> Model:
+    """In a column that one model fills with margins, another's scores can still be probabilities."""
+    scores = model.scores
+    if not scores or scores.kind not in ("logit", "other"):
+        return model
+    is_negated = scores.is_binary and scores.values.max() <= 0  # when the other class was made positive
+    values = 1 + scores.values if is_negated else scores.values
+    if values.min() < 0 or values.max() > 1:
+        return model
+    return replace(model, scores=replace(scores, values=values, kind="probability"))
+
+
+def absent_models(predictions: Predictions, parts: Sequence[Predictions], loaded: Loaded) -> list[Notice]:
+    """Those that the filters leave with no rows."""
+    names = loaded.roles.design.models
+    if (
+        predictions.rows is None
+        or not names
+        or len((grouping := _grouping(loaded, names, titled=False)).names) == len(parts)
+    ):
+        return []
+    absent = np.setdiff1d(np.arange(len(grouping.names)), [grouping.of(part)[0] for part in parts]).tolist()
+    text = tr(
+        "These models have no rows that count, and are not listed: {names}.",
+        names=quoted(grouping.names[code] for code in absent),
+    )
+    return [Notice("absent-models", text)]
 
 
 def _grouping(loaded: Loaded, names: Sequence[str], *, titled: bool) -> Grouping:

@@ -68,6 +68,7 @@ def settle(files: Sequence[Sequence[Table]], options: Sequence[ReadOptions], cho
     attachments = Attachments(best, choices)
     schema = attachments.schema()
     doubts = [_which_side(best)] if decision.swapped and not (choices.swap or choices.true) else []
+    doubts = doubts or ([] if choices.pred or choices.swap else _perhaps_a_feature(best))
     sheets = [_which_sheet(table) for table, own in zip(best.tables, options, strict=True) if own.sheet is None]
     return Settled(best.tables, schema, (*doubts, *filter(None, sheets), *attachments.notices))
 
@@ -145,6 +146,17 @@ def _which_side(reading: Reading) -> Notice:
         other=other.title,
     )
     return Notice("guessed-roles", text, (swap, choose_columns()))
+
+
+def _perhaps_a_feature(reading: Reading) -> list[Notice]:
+    """Any yes-or-no feature has the classes of a yes-or-no outcome."""
+    pairing = reading.pairing
+    if not pairing or pairing.is_apart or pairing.output_word or pairing.is_scores or len(reading.models) > 1:
+        return []
+    if not (pairing.output.is_plain and pairing.output.first.is_indicator and pairing.output.hints.subject):
+        return []
+    text = tr("“{column}” is taken as the prediction, though its header doesn't say so.", column=pairing.output.title)
+    return [Notice("guessed-roles", text, (choose_columns(),))]
 
 
 def _which_sheet(table: Table) -> Notice | None:

@@ -1,5 +1,6 @@
 """Finds the columns that name models, runs and splits in a long table."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -35,14 +36,14 @@ class Experiment:
         if runs is None:
             runs = [column for column in varied if _is_fold(column) or _is_about(column, "repeat")]
         parts = [column for column in varied if column not in runs and _is_about(column, "parts")]
-        hopeful = [column for column in varied if column not in (*runs, *parts)]
+        splits = [column for column in free if _may_be_split(column)]
+        hopeful = [column for column in varied if column not in (*runs, *parts, *splits)]
         ids = [column for column in free if column.is_id and not _is_about(column, "method", "fold", "repeat", "parts")]
         own_id = max(ids, key=lambda column: (not column.is_index, len(column.vocabulary)), default=None)
         hopeful = (
             [] if models is not None else [c for c in hopeful if c is not own_id and self._may_name_models(c, own_id)]
         )
         hopeful = sorted(hopeful, key=lambda column: not _says_models(column))[:_MOST_TRIED]
-        splits = [column for column in free if _may_be_split(column)]
         self._load([*(models or ()), *runs, *hopeful], [*parts, *splits], None if counted else own_id)
         if not self._choices.run_column and runs and keys_of(self._table, _names(runs)).count > limits.MAX_RUNS:
             runs = []
@@ -74,6 +75,8 @@ class Experiment:
         """From the sample alone, so that an ordinary file costs nothing."""
         if _says_models(column):
             return column.is_from_path or column.kind != Kind.TEXT or overlap(column, self._truth) < 0.9
+        if own_id and own_id.hints.says("group"):  # a patient's two eyes are not two models
+            return False
         sizes, codes = column.vocabulary.values(), column.codes
         if column.hints.says("group", "fold", "repeat") or 3 * min(sizes) < max(sizes) - HEAD_ROWS:
             return False
@@ -151,7 +154,13 @@ def _has_few_values(column: Column, counted: bool) -> bool:
 
 
 def _is_about(column: Column, *sections: str) -> bool:
-    return column.hints.says(*sections) and column.hints.only(*sections, "qualifier")
+    """By its header, or by values such as Fold1."""
+    if column.hints.says(*sections) and column.hints.only(*sections, "qualifier"):
+        return True
+    is_numbered = (
+        column.kind == Kind.TEXT and len(column.vocabulary) <= limits.MAX_RUNS and column.cells[0][-1:].isdigit()
+    )
+    return is_numbered and all(hints(re.sub(r"\d+", " ", cell)).only(*sections) for cell in set(column.cells))
 
 
 def _is_fold(column: Column) -> bool:
@@ -159,7 +168,9 @@ def _is_fold(column: Column) -> bool:
 
 
 def _says_models(column: Column) -> bool:
-    return _is_about(column, "method") or (column.is_from_path and column.kind == Kind.TEXT)
+    if column.is_from_path or _is_about(column, "method"):
+        return column.name != "part" and (column.kind == Kind.TEXT or not column.is_from_path)
+    return column.kind == Kind.TEXT and all(hints(cell).says("model") for cell in set(column.cells))
 
 
 def _holds_model_names(column: Column) -> bool:
@@ -177,7 +188,10 @@ def _may_be_split(column: Column) -> bool:
     if column.is_indicator:
         return _is_stage(column.header, "training") or _is_stage(column.header, "held out")
     values = set(column.cells)
-    return column.kind == Kind.TEXT and len(values) <= 12 and any(_is_stage(value, "training") for value in values)
+    if column.kind != Kind.TEXT or len(values) > 12 or not any(_is_stage(value, "training") for value in values):
+        return False
+    stages = "training", "validation", "held out"
+    return _is_about(column, "parts") or all(hints(value.replace("集", "")).says(*stages) for value in values if value)
 
 
 def _split_filter(column: Column) -> str | None:

@@ -124,10 +124,13 @@ def merged(known: pa.Array, values: pa.Array) -> tuple[pa.Array, Array]:
 
 def unified(blocks: Sequence[tuple[Array, pa.Array]]) -> tuple[Array, pa.Array]:
     """The codes and texts of several blocks, as those of one."""
-    whole = pa.concat_arrays([values for _, values in blocks]).dictionary_encode()
+    is_alike = all(values.equals(blocks[0][1]) for _, values in blocks)  # as the ids of runs on one test set are
+    whole = pa.concat_arrays([values for _, values in blocks[: 1 if is_alike else None]]).dictionary_encode()
     places = to_numpy(whole.indices).astype(code_type(len(whole.dictionary)))
+    if is_alike:
+        return places[np.concatenate([codes for codes, _ in blocks])], whole.dictionary
     lookups = np.split(places, np.cumsum([len(values) for _, values in blocks])[:-1])
-    return np.concatenate([lookup[codes] for lookup, (codes, _) in zip(lookups, blocks, strict=True)]), whole.dictionary
+    return np.concatenate([own[codes] for own, (codes, _) in zip(lookups, blocks, strict=True)]), whole.dictionary
 
 
 def without_unused(array: pa.Array) -> pa.Array:

@@ -36,7 +36,7 @@ class TextGrid(Grid):
         step = min(max(store.size // _WINDOWS, _WINDOW_BYTES), max(BLOCK_BYTES, 4096 * head.find(b"\n") // 8))
         survey = choose_quotes(store, start, step, delimiter, reading.quotes)
         self.dialect, self.cuts = with_bare_missing(survey.dialect, head), survey.cuts
-        self._tail_start = survey.tail
+        self._tail_start = survey.tail if survey.has_quotes else self._near_the_end(survey.tail)
         quotes = self.dialect.quotes is not Quotes.PLAIN
         self.origin = replace(origin, reading=replace(reading, delimiter=delimiter, quotes=quotes))
         if survey.fault is not None:
@@ -53,6 +53,13 @@ class TextGrid(Grid):
                 return head
             least *= 4
 
+    def _near_the_end(self, start: int) -> int:
+        """The start of the last few lines that hold something."""
+        before, *last = (
+            self.store.read(start, self.store.size - start).rstrip(b" \t\r\n,;").rsplit(b"\n", 4 * TAIL_ROWS)
+        )
+        return start + len(before) + 1 if len(last) == 4 * TAIL_ROWS else start
+
     def _records(self, start: int, stop: int, first_line: int) -> Iterator[Record]:
         records = self.dialect.records(self.store.read(start, stop - start))
         return ((first_line + line - 1, cells) for line, cells in records if "".join(cells).strip())
@@ -66,6 +73,7 @@ class TextGrid(Grid):
             if len(head) > HEAD_ROWS or cuts[taken] - cuts[0] > 8 << 20:
                 break
         wanted = sample_size(len(head[-1][1])) if head else 0
+        wanted = min(wanted, self.origin.most_sampled) if self.store.size > _WINDOW_BYTES else wanted
         if cuts[-1] - cuts[0] <= _WINDOWS * _WINDOW_BYTES or taken == len(cuts) - 1 > 1 or len(head) <= HEAD_ROWS:
             rows = list(islice(self._records(cuts[0], cuts[-1], first_line), 2 * wanted + HEAD_ROWS + 1))
             if len(rows) <= 2 * wanted + HEAD_ROWS:

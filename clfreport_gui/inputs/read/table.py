@@ -68,6 +68,7 @@ class Origin:
     title: str = ""  # what stands above a matrix
     is_last: bool = False  # of several matrices in a log
     class_names: tuple[str, ...] = ()
+    most_sampled: int = SAMPLE_ROWS  # fewer will do for one of many files
     path_columns: int = 0  # how many of the last columns come from the paths of its files
 
     def with_reading(self, **changes: Any) -> Self:

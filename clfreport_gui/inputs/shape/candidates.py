@@ -16,7 +16,7 @@ from clfreport_gui.inputs.read.formats import format_of
 from clfreport_gui.inputs.read.grid import Grid
 from clfreport_gui.inputs.read.memory import MemoryTable
 from clfreport_gui.inputs.read.store import Store, open_store
-from clfreport_gui.inputs.read.table import NoRows, Origin, Table
+from clfreport_gui.inputs.read.table import SAMPLE_ROWS, NoRows, Origin, Table
 from clfreport_gui.inputs.shape import logs, printed
 from clfreport_gui.inputs.shape.counted import matrix_tables
 from clfreport_gui.inputs.shape.frames import may_be_whole_labels, tables_in
@@ -73,19 +73,19 @@ def _allowed(tables: list[Table], options: ReadOptions) -> list[Table]:
 def _of_folder(folder: Source, paired: bool) -> Iterator[Table]:
     from clfreport_gui.inputs.shape.folders import folder_tables
 
-    def tables_of(part: Source) -> list[Table]:
+    def tables_of(part: Source, most_sampled: int) -> list[Table]:
         with plain_errors(part.name):
-            return [table for table in _of_file(part, paired) if table.origin.reading.shape != "matrix"]
+            return [table for table in _of_file(part, paired, most_sampled) if table.origin.reading.shape != "matrix"]
 
     return folder_tables(folder, tables_of)
 
 
-def _of_file(source: Source, paired: bool) -> Iterator[Table]:
+def _of_file(source: Source, paired: bool, most_sampled: int = SAMPLE_ROWS) -> Iterator[Table]:
     store = open_store(source)
     if not store.size:
         raise UserError(tr("{file} is empty. Open a file with a row for each sample.", file=source.name))
     options = replace(source.options, shape="rows")
-    origin = Origin(source.name, format_of(store.name, store.read(0, 512)), options)
+    origin = Origin(source.name, format_of(store.name, store.read(0, 512)), options, most_sampled=most_sampled)
     origin.is_encoding_given = options.encoding is not None
     if origin.format == "workbook":
         from clfreport_gui.inputs.read.workbook import read_workbook

@@ -1,5 +1,6 @@
 """The files of a folder, stacked into one table for each layout that they have."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -10,8 +11,8 @@ from clfreport_gui.inputs.lexicon import SCORE_WORDS, hints
 from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.read.formats import FORMATS
 from clfreport_gui.inputs.read.parts import PartsTable
-from clfreport_gui.inputs.read.table import NoRows, Table
-from clfreport_gui.inputs.shape.paths import is_spark_part, path_columns
+from clfreport_gui.inputs.read.table import HEAD_ROWS, SAMPLE_ROWS, NoRows, Table
+from clfreport_gui.inputs.shape.paths import is_spark_part, lacking_a_fold, path_columns
 from clfreport_gui.messages import Notice, UserError, listing, quoted, tr, trn
 from clfreport_gui.progress import advance
 from clfreport_gui.request import Source
@@ -20,7 +21,7 @@ _SUFFIXES = tuple(suffix for own in FORMATS for suffix in own.suffixes)
 _MOST_LAYOUTS = 8
 
 
-def folder_tables(folder: Source, tables_of: Callable[[Source], Sequence[Table]]) -> Iterator[Table]:
+def folder_tables(folder: Source, tables_of: Callable[[Source, int], Sequence[Table]]) -> Iterator[Table]:
     files = _files(folder)
     kinds = {PurePath(name).suffix for name in files}
     is_spark = all(map(is_spark_part, files))
@@ -29,7 +30,8 @@ def folder_tables(folder: Source, tables_of: Callable[[Source], Sequence[Table]]
     for done, (name, source) in enumerate(files.items()):
         advance(done / len(files))
         try:
-            tables = tables_of(source) if len(kinds) == 1 or name.lower().endswith(_SUFFIXES) else ()
+            is_data = len(kinds) == 1 or name.lower().endswith(_SUFFIXES)
+            tables = tables_of(source, max(4 * SAMPLE_ROWS // len(files), HEAD_ROWS)) if is_data else ()
         except UserError as error:
             if is_spark and not isinstance(error, NoRows):
                 raise
@@ -55,6 +57,8 @@ def folder_tables(folder: Source, tables_of: Callable[[Source], Sequence[Table]]
         if any(parts.keys() < names for names in covered):  # such as one file's first row, taken for a header
             continue
         covered.append(set(parts))
+        for name in lacking_a_fold(list(parts)):
+            del parts[name]
         table = PartsTable(folder.name, list(parts.values()), path_columns(list(parts)))
         others = [name for name in files if name not in parts]
         table.origin.notices.append(partial(_skipped, list(parts), others))
@@ -78,7 +82,9 @@ def _files(folder: Source) -> dict[str, Source]:
                 limit=f"{limits.MAX_FILES:,}",
             )
             raise UserError(text)
-    return dict(sorted(files.items()))
+    return {
+        name: files[name] for name in sorted(files, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(12), name))
+    }
 
 
 def _role_names(table: Table) -> frozenset[str]:
@@ -107,8 +113,8 @@ def _skipped(read: Sequence[str], others: Sequence[str]) -> list[Notice]:
     alike = {name for name in others if words <= {*hints(PurePath(name).stem).words, PurePath(name).suffix}}
     names = [*sorted(alike), *dict.fromkeys(PurePath(name).name for name in others if name not in alike)]
     text = trn(
-        "{count} file has another layout or cannot be read, and is skipped: {files}.",
-        "{count} files have other layouts or cannot be read, and are skipped: {files}.",
+        "{count} file is unlike the others or cannot be read, and is skipped: {files}.",
+        "{count} files are unlike the others or cannot be read, and are skipped: {files}.",
         len(others),
         files=listing(names),
     )

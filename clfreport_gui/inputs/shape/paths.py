@@ -10,6 +10,9 @@ from clfreport_gui.inputs.lexicon import hints
 
 _NUMBERED = re.compile(r"([A-Za-z]+?|[⺀-鿿]+?)(?<![a-z][A-Z])[_\- =]?(\d+)")
 _WORD = re.compile(r"[^_\-. ]+")
+_RUNS_IN_PATHS = {"split": "split", "s": "seed", "version": "run"}
+_SETTING = re.compile(r"([^\W\d_][^=,]*)=([^=,]*)")
+_TIME = re.compile(r"\d{4}-?\d\d-?\d\d(?:[_T -]?\d\d[-:]?\d\d(?:[-:]?\d\d)?)?|\d{9,}")
 _STAGES = ("training", "validation", "held out")
 
 
@@ -38,6 +41,18 @@ def names_runs(paths: Sequence[str]) -> bool:
     return any(hints(name).says("fold", "repeat") and all(values) for name, values in path_columns(paths).items())
 
 
+def lacking_a_fold(paths: Sequence[str]) -> set[str]:
+    """Beside files for each fold, one without is their sum or a summary."""
+    folds = (values for name, values in path_columns(paths).items() if hints(name).only("fold"))
+    return {
+        path
+        for values in folds
+        if 2 * sum(map(bool, values)) > len(values)
+        for path, value in zip(paths, values, strict=True)
+        if not value
+    }
+
+
 def _parts(path: str) -> dict[str | int, str]:
     """What has no name of its own is known by its depth."""
     *folders, file = path.split("/")
@@ -45,9 +60,10 @@ def _parts(path: str) -> dict[str | int, str]:
     parts: dict[str | int, str] = {}
 
     def run(match: re.Match[str]) -> str:
-        if not hints(match[1]).only("fold", "repeat") and match[1].lower() != "split":
+        word = match[1].lower()
+        if not hints(word).only("fold", "repeat") and word not in _RUNS_IN_PATHS:
             return match[0]
-        parts[match[1].lower()] = match[2].lstrip("0") or "0"
+        parts[_RUNS_IN_PATHS.get(word, word)] = match[2].lstrip("0") or "0"
         return ""
 
     def stage(match: re.Match[str]) -> str:
@@ -57,11 +73,11 @@ def _parts(path: str) -> dict[str | int, str]:
         return ""
 
     for depth, piece in reversed([*enumerate(folders), (-1, stem)]):
-        if depth >= 0 and re.fullmatch(r"[^=]+=[^=]*", piece):
-            key, value = piece.split("=")
-            parts[key] = "" if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
+        if depth >= 0 and 0 < len(settings := _SETTING.findall(piece)) == piece.count("="):
+            parts |= {key: "" if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value) for key, value in settings}
         else:
             rest = _WORD.sub(stage, _NUMBERED.sub(run, piece))
+            rest = rest if rest == piece else _TIME.sub("", rest)  # when a run began says nothing more
             parts[depth] = re.sub(r"([_\-. ])[_\-. ]+", r"\1", rest).strip("_-. ,")
     return dict(
         sorted(
@@ -78,7 +94,8 @@ def _follows(values: Sequence[str], other: Sequence[str]) -> bool:
 def _without_shared_words(values: Sequence[str]) -> list[str]:
     start = re.sub(r"[^_\-. ]*$", "", commonprefix(list(values)))
     end = re.sub(r"[^_\-. ]*$", "", commonprefix([value[len(start) :][::-1] for value in values]))
-    return [value[len(start) : len(value) - len(end)] for value in values]
+    short = [value[len(start) : len(value) - len(end)] for value in values]
+    return list(values) if all(map(str.isdigit, short)) and hints(start).says("model") else short
 
 
 def _name_for(values: Sequence[str]) -> str:

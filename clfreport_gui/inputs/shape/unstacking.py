@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from clfreport_gui.inputs.lexicon import SCORE_WORDS, hints
 from clfreport_gui.inputs.read.arrays import from_numpy
+from clfreport_gui.inputs.read.cells import is_number
 from clfreport_gui.inputs.read.memory import MemoryTable
 from clfreport_gui.inputs.read.table import Table
 from clfreport_gui.messages import Notice, tr
@@ -24,7 +25,9 @@ def unstacked(table: Table) -> Table:
     scores = [place for place, own in enumerate(words) if own.says(*SCORE_WORDS) or own.words == ("value",)]
     others = [place for place in range(len(words)) if place not in scores]
     for place in others if scores else ():
-        is_unclaimed = not words[place].says("truth", "prediction")
+        # Seeds and folds are numbered as classes are, so numbers need a header that speaks of classes.
+        is_named = words[place].says("outcome") or not is_number(table.samples[place][0])
+        is_unclaimed = is_named and not words[place].says("truth", "prediction")
         if is_unclaimed and any(
             _lists_classes_of(table.samples[place], table.samples[own]) for own in others if own != place
         ):

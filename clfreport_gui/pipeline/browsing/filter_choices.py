@@ -29,7 +29,10 @@ def filterable(analysis: Analysis) -> list[tuple[str, str]]:
     """The columns without a role come first."""
     loaded = analysis.dataset.loaded
     columns = dict.fromkeys(
-        [*sorted(loaded.spare_columns, key=lambda column: column.is_id), *loaded.columns[:_MOST_COLUMNS]]
+        [
+            *sorted(loaded.spare_columns, key=lambda column: (column.is_id, column.is_unique)),
+            *loaded.columns[:_MOST_COLUMNS],
+        ]
     )
     fields = [Field.of(column) for column in columns if column.kind not in (Kind.VECTOR, Kind.SETS)]
     return [(reference(field, loaded.tables), field.shown(loaded.tables)) for field in fields]

@@ -63,8 +63,13 @@ def render(analysis: Analysis, what: Export) -> Iterable[bytes]:
     return [_text(analysis, what).encode()]
 
 
+def _digits(analysis: Analysis, what: Export) -> int:
+    """Models differ by less than classes do, so their table has three decimals at least, as in the window."""
+    return max(analysis.request.view.digits, 3 if what.subject in ("models", "runs") else 0)
+
+
 def _text(analysis: Analysis, what: Export) -> str:
-    digits, whole = analysis.request.view.digits, what.subject == "report"
+    digits, whole = _digits(analysis, what), what.subject == "report"
     if what.format == "json":
         differences = analysis.comparison.differences(analysis.verdict_on) if analysis.comparison else []
         scope = methods.scope_of(analysis)
@@ -132,7 +137,7 @@ def _workbook(analysis: Analysis, what: Export) -> bytes:
         sheets += _beside_report(analysis, "matrix", *_in_full(analysis))
     about = [[methods.methods_line(analysis)], *([notice.text] for notice in analysis.notices)]
     sheets.append(Sheet(tr("Methods"), [Heading("", tr("Methods"), "text")], about))
-    return workbook(sheets, analysis.request.view.digits)
+    return workbook(sheets, _digits(analysis, what))
 
 
 def _page(analysis: Analysis, what: Export) -> str:
@@ -148,4 +153,4 @@ def _page(analysis: Analysis, what: Export) -> str:
         sections += [figure(tr("Curves"), "curves")] if _in_full(analysis) else []
     notices = [notice.text for notice in analysis.notices]
     title = f"{analysis.title} - {APP_NAME}"
-    return markup.html_page(title, methods.methods_line(analysis), notices, sections, analysis.request.view.digits)
+    return markup.html_page(title, methods.methods_line(analysis), notices, sections, _digits(analysis, what))
