@@ -45,7 +45,7 @@ def explain_class(words: Wording, code: int, metric: Metric) -> Explanation:
             tr("Here TP, FP, FN and TN are counted for {name}, though it is not the positive class.", name=name)
         )
     title = tr("{metric} of {name}", metric=tr(metric.title), name=name)
-    return Explanation(title, sentence, steps, [*notes, *words.weight_notes], value, name, amounts)
+    return Explanation(title, sentence, steps, [*notes, *words.amount_notes], value, name, amounts)
 
 
 def _sentence(words: Wording, key: str, name: str, amounts: dict[str, float]) -> str:
@@ -151,7 +151,7 @@ def _explain_cell(words: Wording, matrix: Matrix, cell: tuple[int | None, int]) 
     notes = [] if entry is None else [cell_shares(matrix, entry)]
     if outcome := matrix.outcome_at(row, column):
         notes.append(tr(METRICS[outcome].description))
-    return Explanation(f"{true} → {predicted}", sentence, [], [*notes, *words.weight_notes], amount)
+    return Explanation(f"{true} → {predicted}", sentence, [], [*notes, *words.amount_notes], amount)
 
 
 def cell_shares(matrix: Matrix, entry: int) -> str:

@@ -32,7 +32,7 @@ def explain_summary(words: Wording, key: str, column: str) -> Explanation | None
         title, sentence = tr(metric.title), tr("The supports of the classes above, added up.")
         supports = [words.amount(amount) for amount in report.values["support"]]
         steps: list[Step] = [(title, _summed(supports), words.amount(value))]
-        return Explanation(title, sentence, steps, words.weight_notes, value)
+        return Explanation(title, sentence, steps, words.amount_notes, value)
     if key in report.averages:
         title = tr("{metric}, {average}", metric=tr(metric.title), average=title)
         steps = _average_steps(words, key, metric, value)
@@ -57,7 +57,7 @@ def explain_summary(words: Wording, key: str, column: str) -> Explanation | None
         notes += words.interval_notes(accuracy_interval(report.counts), resampled=False)
     elif intervals and key != "majority":
         notes += words.interval_notes(intervals.summaries.get((key, column)), resampled=True)
-    return Explanation(title[:1].upper() + title[1:], sentence, steps, [*notes, *words.weight_notes], value)
+    return Explanation(title[:1].upper() + title[1:], sentence, steps, [*notes, *words.amount_notes], value)
 
 
 def _summed(terms: Sequence[str]) -> str:

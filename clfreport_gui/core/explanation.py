@@ -45,7 +45,12 @@ class Wording:
         return trn("{count} sample", "{count} samples", round(amount))
 
     @property
-    def weight_notes(self) -> list[str]:
+    def amount_notes(self) -> list[str]:
+        pooled = tr("This is worked out on all the runs pooled. The report shows the mean over the runs.")
+        return [*([pooled] if self.result.spreads else []), *self._weight_notes]
+
+    @property
+    def _weight_notes(self) -> list[str]:
         weighted = self.result.report.counts.weighted
         return [tr("Each sample counts as much as its weight.")] if weighted else []
 

@@ -35,8 +35,8 @@ class Dots:
     @property
     def offsets(self) -> Array:
         """Across the row, so that equal values don't hide each other."""
-        count = len(self.values)
-        return np.linspace(-_SCATTER / 2, _SCATTER / 2, count) if count > 1 else np.zeros(1)
+        ranks = np.argsort(np.argsort(self.values))
+        return np.asarray(((0.5 + 0.618 * ranks) % 1 - 0.5) * _SCATTER)
 
 
 def draw_dots(
@@ -68,7 +68,7 @@ def draw_dots(
     axes.set_yticks(range(len(names)))
     for text, name in zip(axes.set_yticklabels(names), names, strict=True):
         text.set(**literal(name, palette.ink, size))
-    axes.xaxis.set_major_locator(MaxNLocator(max(int(width / 80), 2)))
+    axes.xaxis.set_major_locator(MaxNLocator(max(int(width / 60), 3), steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(ScalarFormatter(useOffset=False))
     axes.set_xlabel(title, labelpad=2, **literal(title, palette.faint_ink))
     axes.tick_params(length=0)

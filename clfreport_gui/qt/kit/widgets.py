@@ -119,6 +119,15 @@ def card(content: QWidget, parent: QWidget | None = None) -> QFrame:
     return frame
 
 
+def give_way(bar: QWidget, parts: list[QWidget]) -> None:
+    """Hides as many of these, first to last, as it takes for the rest of the bar to fit."""
+    for part in parts:
+        part.show()
+    for part in parts:
+        if (layout := bar.layout()) and layout.sizeHint().width() > bar.width():
+            part.hide()
+
+
 def clear(layout: QBoxLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():

@@ -1,10 +1,11 @@
 """The row of buttons, and the columns that have the main roles."""
 
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from clfreport_gui.messages import tr
-from clfreport_gui.qt.kit.widgets import Choice, button, holding, label, row
+from clfreport_gui.qt.kit.widgets import Choice, button, give_way, holding, label, row
 from clfreport_gui.qt.shell.menus import Menus
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.views.options import OptionsPanel
@@ -15,7 +16,8 @@ from clfreport_gui.typed_matrix import typed_in
 class Toolbar(QWidget):
     def __init__(self, session: Session, menus: Menus) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._can_filter = session, False
+        self.setMinimumWidth(700)
         self.export = QPushButton(tr("Export"))
         self.export.setMenu(menus.export)
         self.truth = Choice(tr("True"), self._choose_truth)
@@ -33,11 +35,19 @@ class Toolbar(QWidget):
         self.orientation = Orientation(menus.swap.trigger)
         self.options = button(tr("Options"), self._show_options)
         self.panel: OptionsPanel | None = None
-        start = button(tr("Open…"), menus.open.trigger), button(tr("Paste"), menus.paste.trigger), self.export
+        self._paste = button(tr("Paste"), menus.paste.trigger)
+        start = button(tr("Open…"), menus.open.trigger), self._paste, self.export
         self._columns = button(tr("Data…"), menus.columns.trigger)
         end = self.filter, self._columns, button(tr("Labels…"), menus.labels.trigger), self.options
         self.setLayout(row(*start, 12, self._roles, self.orientation, None, *end))
         session.changed.connect(self._refresh)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """In a narrow window, the buttons that the menus also have give way to the names of columns and models."""
+        give_way(self, [self._paste, self.filter] if self._can_filter else [self._paste])
 
     def _references(self) -> tuple[str, str]:
         columns = self._session.shown.columns
@@ -57,6 +67,7 @@ class Toolbar(QWidget):
         self.run.offer([(None, tr("All {count} runs", count=len(runs))), *zip(runs, runs, strict=True)])
         self.run.show_value(analysis.request.scope.run)
         self.run.setVisible(len(runs) > 1)
+        self._can_filter = columns.can_filter
         self.filter.setVisible(columns.can_filter)
         self.swap.setEnabled(columns.can_swap)
         self._role.setText(tr("Model") if several else tr("Predicted"))
@@ -64,6 +75,7 @@ class Toolbar(QWidget):
         self.orientation.show_across(None if is_typed else columns.truth_across)
         self._roles.setVisible(not is_typed and columns.truth_across is None)
         self._columns.setVisible(not is_typed)
+        self._make_room()
 
     def _choose_truth(self, chosen: str) -> None:
         truth, predicted = self._references()

@@ -26,7 +26,7 @@ from clfreport_gui.qt.views.heatmap_view import HeatmapView
 from clfreport_gui.qt.views.tab import Tab
 
 _NOTHING = Sheet("", [], [])
-_LEAST_PLOT_WIDTH = 260
+_LEAST_PLOT_WIDTH, _LEAST_PLOT_HEIGHT, _LEAST_TABLE_HEIGHT = 260, 96, 150
 
 
 @dataclass(frozen=True)
@@ -201,12 +201,15 @@ class CompareTab(Tab):
         self._fit()
 
     def _fit(self) -> None:
-        """The plot stands beside a long table if there is room, and else below it."""
+        """The plot stands beside a long table if there is room, else below it. The table comes first."""
         wanted = self.models.contents_size()
         is_long = 5 * wanted.height() > 3 * self._pages.height()
         is_beside = is_long and self.width() - wanted.width() >= _LEAST_PLOT_WIDTH
         self._overview.setDirection(QBoxLayout.Direction.LeftToRight if is_beside else QBoxLayout.Direction.TopToBottom)
         self._overview.setStretch(0, 1)
+        self.dots.setVisible(
+            is_beside or self._pages.height() - min(wanted.height(), _LEAST_TABLE_HEIGHT) >= _LEAST_PLOT_HEIGHT
+        )
         self.models.setMinimumWidth(wanted.width() if is_beside else 0)
         self.models.setMaximumSize(wanted.width() if is_beside else 1 << 20, 1 << 20 if is_beside else wanted.height())
 

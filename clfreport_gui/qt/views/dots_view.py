@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from clfreport_gui.outputs.dot_plot import Dots, draw_dots
@@ -20,7 +20,7 @@ class DotsView(FigureView):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.setMinimumSize(170, 90)
+        self.setMinimumSize(170, 40)
         self._models: Sequence[Dots] = ()
         self._title = ""
         self._marked: tuple[str, str | None] = ("", None)
@@ -51,6 +51,14 @@ class DotsView(FigureView):
 
     def mark(self, painter: QPainter) -> None:
         model, run = self._marked
+        names = [own.model for own in self.drawn or ()]
+        if len(names) > 1 and model in names:
+            frame, row = self.frames["dots"], names.index(model)
+            band = QColor(colours().accent)
+            band.setAlphaF(0.1 if len(names) < 12 else 0.3)
+            painter.fillRect(
+                QRectF(frame.point(frame.across[0], row - 0.5), frame.point(frame.across[1], row + 0.5)), band
+            )
         if run is not None and (point := self.point_of(model, run)):
             painter.setPen(QPen(QColor(colours().ink), 1.6))
             painter.drawEllipse(point, 6, 6)

@@ -7,7 +7,7 @@ from clfreport_gui.core.formatting import ratio_text
 from clfreport_gui.core.intervals import accuracy_interval
 from clfreport_gui.core.scoring import Measures
 from clfreport_gui.messages import tr, trn
-from clfreport_gui.qt.kit.widgets import Choice, holding, label, row, tooltip
+from clfreport_gui.qt.kit.widgets import Choice, give_way, holding, label, row, tooltip
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.tasks import Task
 
@@ -47,11 +47,7 @@ class Headline(QWidget):
 
     def _make_room(self) -> None:
         """In a narrow window, what can be read elsewhere gives way, so that no number is cut."""
-        spare = [self.size_text, self.weighted, self.macro]
-        for part in spare:
-            part.show()
-        while spare and (layout := self.layout()) and layout.sizeHint().width() > self.width():
-            spare.pop(0).hide()
+        give_way(self, [self.size_text, self.weighted, self.macro])
 
     def _text(self, value: float) -> str:
         return ratio_text(value, max(self._session.shown.request.view.digits, 3))
