@@ -47,7 +47,7 @@ def _verdict(item: Difference, title: str, several: bool) -> str:
     values["gap"] = f"{abs(test.difference):.{4 if 0 < abs(test.difference) < 0.001 else 3}f}"
     if not item.is_clear:
         return tr(
-            "{measure}: no clear difference between {second} and {first}. Chance could explain a gap of {gap} ({test}).",
+            "{measure}: no clear difference between {second} and {first}. A gap of {gap} could be chance ({test}).",
             **values,
         )
     if item.is_better:
