@@ -14,7 +14,7 @@ from clfreport_gui.messages import Notice, Remedy, quoted, tr, trn
 from clfreport_gui.pipeline.numbering import numbering_notices
 from clfreport_gui.request import Request, Scope
 
-# These call every number into doubt, so they lead in the window and go with every export.
+# These call every number into doubt, so they lead in the window. Cautions go with every export.
 DOUBTS = frozenset(
     {
         "guessed-roles",
@@ -30,9 +30,9 @@ DOUBTS = frozenset(
         "skipped-files",
         "lacking-class",
         "training-rows",
-        "no-prediction",
     }
 )
+CAUTIONS = DOUBTS | {"no-prediction"}
 ROUTINE = frozenset(
     {
         "skipped-lines",

@@ -54,7 +54,7 @@ CASES = [
     (table("Test result=other,Disease=truth"), "Disease: Test result, 80"),
     (table("Test=other,Disease status=truth"), "Disease status: Test, 80 guessed-roles"),
     (table("true_disease=truth,true_x=three,pred_disease=predicted,pred_x=three"), ASKS),
-    (table("Rapid test=other,PCR=truth"), "PCR: Rapid test, 80"),
+    (table("Rapid test=other,PCR=truth"), "PCR: Rapid test, 80 guessed-roles"),
     (table("Smear=other,Culture=truth"), "Culture: Smear, 80 guessed-roles"),
     (
         table("N=id,P=id,K=id,y=truth,pred=predicted", N=PRICES, P=PRICES % 29, K=PRICES % 31),

@@ -8,7 +8,7 @@ from clfreport_gui.core.result import Result
 from clfreport_gui.messages import tr, trn
 from clfreport_gui.outputs.command import command_line, options_for
 from clfreport_gui.pipeline.analysis import Analysis
-from clfreport_gui.pipeline.notices import DOUBTS, ROUTINE, decision_rule
+from clfreport_gui.pipeline.notices import CAUTIONS, ROUTINE, decision_rule
 
 
 def scope_of(analysis: Analysis, *, with_run: bool = True, with_group: bool = True) -> dict[str, str]:
@@ -73,7 +73,7 @@ def comparison_sentences(analysis: Analysis) -> list[str]:
 
 
 def doubts(analysis: Analysis) -> list[str]:
-    return [notice.text for notice in analysis.notices if notice.kind in DOUBTS]
+    return [notice.text for notice in analysis.notices if notice.kind in CAUTIONS]
 
 
 def warnings(analysis: Analysis) -> list[str]:
