@@ -42,14 +42,23 @@ MEASURE_TITLES = {
     "weighted_precision": mark("Weighted precision"),
     "weighted_recall": mark("Weighted recall"),
     "weighted_f1": mark("Weighted F1"),
+    "micro_precision": mark("Micro precision"),
+    "micro_recall": mark("Micro recall"),
     "micro_f1": mark("Micro F1"),
     "mcc": mark("MCC"),
     "kappa": mark("Cohen's kappa"),
+    "kappa_linear": mark("Linear kappa"),
+    "kappa_quadratic": mark("Quadratic kappa"),
+    "mae": mark("Mean absolute error"),
+    "within_one": mark("Within one"),
+    "invalid_rate": mark("Invalid rate"),
     "roc_auc": mark("ROC AUC"),
     "average_precision": mark("Average precision"),
     "log_loss": mark("Log loss"),
     "brier_score": mark("Brier score"),
 }
+ORDINAL = ("kappa_linear", "kappa_quadratic", "mae", "within_one")  # measures for classes that have an order
+UNITS = {"entity": mark("Entities"), "strict-entity": mark("Entities, strictly"), "token": mark("Tokens")}
 MAX_DIGITS = 15
 
 
@@ -115,6 +124,9 @@ class LabelOptions:
     shift: int = 0
     exact_labels: bool = False
     skip_unpredicted: bool = False
+    answer_pattern: str | None = None
+    known_only: bool = False  # a prediction that is no true label is invalid
+    round: bool = False
     positive: str | None = None
     score_kind: str | None = None
 
@@ -129,6 +141,7 @@ class Scope:
     group_by: tuple[str, ...] = ()
     group: str | None = None
     run: str | None = None
+    unit: str | None = None  # one of UNITS; by default entities where there are tags
 
 
 @dataclass(frozen=True)
@@ -147,7 +160,7 @@ class ViewOptions:
     digits: int = 2
     model: str | None = None
     baseline: str | None = None
-    measures: tuple[str, ...] = ("accuracy", "macro_f1", "weighted_f1")
+    measures: tuple[str, ...] = ()  # by default those that suit the data
     verdict_on: str | None = None  # by default the first of the measures
     cells: str = "count"
     order: str = "report"
@@ -189,7 +202,7 @@ class Request:
         return Request(sources).changed(
             digits=self.view.digits,
             cells=self.view.cells,
-            metrics=self.report.metrics,
+            metrics=tuple(key for key in self.report.metrics if key not in ORDINAL),
             intervals=self.report.intervals,
         )
 

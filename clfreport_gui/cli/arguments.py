@@ -29,6 +29,7 @@ from clfreport_gui.request import (
     ORDER_TITLES,
     SCORE_KINDS,
     SHAPES,
+    UNITS,
     ReadOptions,
     Request,
     Source,
@@ -76,11 +77,12 @@ def _pair(text: str) -> tuple[str, str]:
 
 def _metrics(text: str) -> tuple[str, ...]:
     from clfreport_gui.core.metrics import OPTIONAL, STANDARD
+    from clfreport_gui.request import ORDINAL
 
     keys = [key.lower().replace("-", "_") for key in _list(text)]
     if unknown := [key for key in keys if key not in (*OPTIONAL, *STANDARD, "accuracy", "all")]:
         raise argparse.ArgumentTypeError(f"no metric {unknown[0]!r}; choose from {', '.join(OPTIONAL)} or all")
-    return tuple(key for key in OPTIONAL if key in keys or "all" in keys)
+    return tuple(key for key in OPTIONAL if key in keys or ("all" in keys and key not in ORDINAL))
 
 
 def _measures(text: str) -> tuple[str, ...]:
@@ -157,7 +159,8 @@ def _parser() -> argparse.ArgumentParser:
         "--metrics",
         metavar="A,B",
         type=_metrics,
-        help="add any of tp, fp, fn, tn, specificity, npv, balanced_accuracy, mcc, kappa, majority; or all",
+        help="add any of tp, fp, fn, tn, specificity, npv, balanced_accuracy, mcc, kappa, majority, or all; "
+        "for ordered classes, kappa_linear, kappa_quadratic, mae, within_one",
     )
     add("--intervals", action="store_true", help="add 95%% intervals")
     add("--explain", metavar="LABEL", help="work out a class's numbers, or a summary row's such as macro")
@@ -191,6 +194,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--shift", metavar="N", type=int, help="add N to numbered predictions")
     add("--exact-labels", action="store_true", help="never take two spellings for one label")
     add("--skip-unpredicted", action="store_true", help="leave out rows with no prediction")
+    add("--unit", choices=UNITS, help="what tags are scored as (default: entity)")
+    add("--answer-pattern", metavar="REGEX", help="its first group is the label in a free-form answer")
+    add("--known-only", action="store_true", help="a prediction that is no true label is invalid, and no class")
+    add("--round", action="store_true", help="round the predictions to the truth's whole numbers")
     add("--label-separator", metavar="SEP", help="split cells into several labels, or '' not to")
 
     add = parser.add_argument_group("scores").add_argument

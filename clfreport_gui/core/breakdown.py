@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
 from clfreport_gui.core.evaluation import Evaluation
 from clfreport_gui.core.measures import OF_SCORES, Basis, measured
 from clfreport_gui.core.metrics import mean
+from clfreport_gui.core.ordinal import distance_sums, ordinal_value, places_of
 from clfreport_gui.core.predictions import Array, Predictions, is_right, positions, rows_by_code
 from clfreport_gui.core.scoring import Scoring
 from clfreport_gui.core.tallies import Tallies, count_parts
 from clfreport_gui.progress import advance
+from clfreport_gui.request import ORDINAL
 
 _FEWEST_BUNDLES, _MOST_BUNDLES = 20, 100
 _NUMBERS_KEPT = 100_000  # bundles x runs x classes
 _MOST_DEALT_ROWS = 20_000
+_STRETCH = 25  # tokens that stand for a sentence, where a file marks none
 _PERIOD = 100_003  # of the shuffle; a prime, so that no cycle in the rows keeps step with it
 
 
@@ -25,12 +29,20 @@ class Breakdown:
 
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation, self.predictions, self.name = evaluation, evaluation.predictions, evaluation.model.name
+        self.tokens = Breakdown(evaluation.entities.tokens) if evaluation.entities else None
+        self._distances: dict[tuple[str, Basis], Array] = {}
         self._known: dict[tuple[str, str, Basis], Array] = {}
         self._of_scores: dict[tuple[str, Basis], list[dict[str, float]]] = {}
 
     @cached_property
     def run_codes(self) -> Array:
-        return self.predictions.runs.present if self.predictions.runs else np.zeros(1, np.intp)
+        runs = self.of_rows.predictions.runs
+        return runs.present if runs else np.zeros(1, np.intp)
+
+    @property
+    def of_rows(self) -> "Breakdown":
+        """That of the file's own rows, which for entities are the tokens."""
+        return self.tokens or self
 
     @property
     def run_names(self) -> list[str]:
@@ -55,9 +67,13 @@ class Breakdown:
 
     def values(self, key: str, basis: Basis) -> Array:
         """For each run."""
+        if self.tokens and key == "accuracy":
+            return self.tokens.values(key, basis)
         if ("runs", key, basis) not in self._known:
             if key in OF_SCORES:
                 found = np.array([own.get(key, np.nan) for own in self._score_measures("runs", basis)])
+            elif key in ORDINAL:
+                found = self._ordinal(key, "runs", basis)
             else:
                 found = measured(key, self.by_run, basis, self.predictions)
             self._known["runs", key, basis] = found
@@ -68,12 +84,16 @@ class Breakdown:
 
         Models that have the same samples have the same bundles.
         """
+        if self.tokens and key == "accuracy":
+            return self.tokens.jackknifed(key, basis)
         if ("bundles", key, basis) not in self._known:
             if key in OF_SCORES:
                 flat = [own.get(key, np.nan) for own in self._score_measures("bundles", basis)]
                 found = np.reshape(flat, (-1, len(self.run_codes)))
+            elif key in ORDINAL:
+                found = self._ordinal(key, "bundles", basis)
             else:
-                found = measured(key, self._without_each_bundle, basis, self.predictions)
+                found = measured(key, self.without_each_bundle, basis, self.predictions)
             self._known["bundles", key, basis] = mean(found)
         return self._known["bundles", key, basis]
 
@@ -106,17 +126,40 @@ class Breakdown:
             advance(bundle / size)
             yield from (_scoring(part.take(positions(own != bundle))) for part, own in parts)
 
-    @cached_property
-    def _without_each_bundle(self) -> Tallies:
+    def _by_bundle_and_run(self) -> tuple[Predictions, Array, tuple[int, int]]:
+        """The rows with their decided labels, a code for the bundle and run of each, and how many of those there are."""
         evaluation, runs = self.evaluation, self.predictions.runs
         width = len(runs.names) if runs else 1
         wanted = int(np.clip(_NUMBERS_KEPT // (width * len(self.predictions.classes)), _FEWEST_BUNDLES, _MOST_BUNDLES))
         decided = replace(evaluation.model, predicted=evaluation.predicted, scores=None, strays=evaluation.strays)
-        whole, bundles, size = _bundled(replace(self.predictions, models=(decided,)), wanted)
-        parts = bundles * width + whole.runs.codes if whole.runs else bundles
-        found = count_parts(whole, whole.models[0].predicted, whole.models[0].strays, parts, size * width)
-        sums = found.sums.reshape(size, width, -1)[:, self.run_codes]
-        return replace(found, sums=sums.sum(axis=0) - sums)
+        whole = replace(self.predictions, models=(decided,))
+        if entities := evaluation.entities:  # all models have the same tokens, and each its own entities
+            tokens = entities.tokens.predictions
+            sentences = np.arange(len(tokens)) // _STRETCH if tokens.sentences is None else tokens.sentences
+            _, bundles, size = _bundled(replace(tokens, sentences=sentences), wanted)
+            bundles = bundles[entities.anchors]
+        else:
+            whole, bundles, size = _bundled(whole, wanted)
+        return whole, bundles * width + whole.runs.codes if whole.runs else bundles, (size, width)
+
+    def _left_out(self, sums: Array, shape: tuple[int, int]) -> Array:
+        own = sums.reshape(*shape, -1)[:, self.run_codes]
+        return np.asarray(own.sum(axis=0) - own)
+
+    @cached_property
+    def without_each_bundle(self) -> Tallies:
+        whole, parts, shape = self._by_bundle_and_run()
+        found = count_parts(whole, whole.models[0].predicted, whole.models[0].strays, parts, prod(shape))
+        return replace(found, sums=self._left_out(found.sums, shape))
+
+    def _ordinal(self, key: str, parts: str, basis: Basis) -> Array:
+        places = places_of(self.predictions.classes, basis.codes or ())
+        if (parts, basis) not in self._distances:
+            whole, codes, shape = self._by_bundle_and_run()
+            sums = distance_sums([codes, whole.truth, whole.models[0].predicted], whole.weights, prod(shape), places)
+            self._distances["bundles", basis] = self._left_out(sums, shape)
+            self._distances["runs", basis] = sums.reshape(*shape, -1).sum(axis=0)[self.run_codes]
+        return ordinal_value(key, self._distances[parts, basis], places)
 
 
 def _scoring(predictions: Predictions) -> Scoring | None:
@@ -130,9 +173,10 @@ def _bundled(predictions: Predictions, most: int) -> tuple[Predictions, Array, i
         dealt = random.multinomial(predictions.weights.astype(np.int64), np.full(most, 1 / most))
         source, bundles = np.nonzero(dealt)
         return replace(predictions.take(source), weights=dealt[source, bundles].astype(float)), bundles, most
-    is_used = np.ones(rows, bool) if predictions.samples is None else predictions.times_scored > 0
+    units = predictions.samples if predictions.sentences is None else predictions.sentences
+    is_used = np.ones(rows, bool) if units is None else np.bincount(units) > 0
     count = int(np.count_nonzero(is_used))
     size = min(most, count)
     of_sample = np.zeros(len(is_used), np.int32)
     of_sample[is_used] = np.resize(random.permutation(min(count, _PERIOD)) % size, count)
-    return predictions, of_sample if predictions.samples is None else of_sample[predictions.samples], size
+    return predictions, of_sample if units is None else of_sample[units], size

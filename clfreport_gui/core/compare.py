@@ -52,7 +52,7 @@ class Pair:
     @cached_property
     def _partners(self) -> Array | slice | None:
         """The first model's row for each of the second's, if they have the same samples in the same runs."""
-        sides = first, second = self.first.predictions, self.second.predictions
+        sides = first, second = self.first.of_rows.predictions, self.second.of_rows.predictions
         if first is second:
             return slice(None)
         if len(first) != len(second) or first.samples is None or second.samples is None:
@@ -67,7 +67,7 @@ class Pair:
 
     def changed_rows(self, change: str) -> Array:
         """A mask of the second model's rows that it "fixed", or else broke."""
-        if self._partners is None:
+        if self._partners is None or self.first.tokens:
             return np.zeros(len(self.second.predictions), bool)
         before, after = self.first.right[self._partners], self.second.right
         return np.asarray(after > before if change == "fixed" else before > after)
@@ -75,7 +75,7 @@ class Pair:
     @cached_property
     def changes(self) -> tuple[float, float] | None:
         """How many rows the second model fixes and breaks."""
-        if self._partners is None:
+        if self._partners is None or self.first.tokens:
             return None
         weights = self.second.predictions.weights
         fixed, broken = (
@@ -87,6 +87,8 @@ class Pair:
     @cached_property
     def mcnemar_p(self) -> float | None:
         counts = self.first.evaluation.counts
+        if counts.is_clustered:
+            return None
         return (
             significance.mcnemar(*self.changes)
             if self.changes and counts.repeats == 1 and not counts.weighted
@@ -96,7 +98,7 @@ class Pair:
     @cached_property
     def folds(self) -> float:
         """How many runs it takes to test each sample once."""
-        predictions, runs = self.first.predictions, self.first.predictions.runs
+        predictions, runs = self.first.of_rows.predictions, self.first.predictions.runs
         if runs is None:
             return 1.0
         if not runs.is_traced or predictions.samples is None:
@@ -110,7 +112,7 @@ class Pair:
             return Obstacle.OTHER_RUNS
         is_by_fold = first.has_runs and self.folds >= _FEWEST_FOLDS
         if self._partners is None:
-            if first.predictions.samples is not None:
+            if first.of_rows.predictions.samples is not None:
                 return Obstacle.OTHER_SAMPLES
             if not (is_by_fold and np.array_equal(first.by_run.margins.true, second.by_run.margins.true)):
                 return Obstacle.UNTRACED

@@ -58,6 +58,8 @@ class Counts:
     sets: LabelSets | None = None
     repeats: float = 1.0  # how many rows are worth one independent sample
     strays: Array | None = None
+    is_clustered: bool = False  # the rows come in sentences, so the counts alone give no interval
+    background: int = 0  # as in `Predictions`. With any, `correct`, `total` and `samples` are of the tokens.
 
     @property
     def margins(self) -> Margins:
@@ -142,5 +144,11 @@ def _counts(
 ) -> Counts:
     samples = round(total) if predictions.counted else len(predictions)
     weighted = predictions.weights is not None and not predictions.counted
+    for values in (*sums, present) if predictions.background else ():
+        values[-predictions.background :] = 0
     outcomes = Outcomes.from_sums(*sums, total)
-    return Counts(outcomes, present, float(total), float(correct), samples, weighted, pairs, sets, predictions.repeats)
+    counts = Counts(
+        outcomes, present, float(total), float(correct), samples, weighted, pairs, sets, predictions.repeats
+    )
+    is_clustered = predictions.sentences is not None or predictions.background > 0
+    return replace(counts, is_clustered=is_clustered, background=predictions.background)

@@ -6,7 +6,19 @@ from functools import cached_property
 from clfreport_gui.core.counts import Counts, count
 from clfreport_gui.core.predictions import Array, Labels, Model, Predictions
 from clfreport_gui.core.scoring import Scoring
+from clfreport_gui.core.tags import Spans
 from clfreport_gui.messages import Question, Remedy, tr
+
+
+@dataclass(frozen=True, eq=False)
+class Entities:
+    """Where the rows of an evaluation of entities come from."""
+
+    tokens: "Evaluation"
+    anchors: Array  # the first token of each row
+    true: Spans
+    predicted: Spans
+    scheme: str | None  # if it is read strictly
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +28,7 @@ class Evaluation:
     scoring: Scoring | None
     threshold: float | None  # None where given labels, or the highest score, decide
     counts: Counts
+    entities: Entities | None = None
 
     @property
     def from_scores(self) -> bool:

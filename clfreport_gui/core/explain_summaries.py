@@ -7,8 +7,11 @@ import numpy as np
 from clfreport_gui.core.explanation import Explanation, Step, Wording
 from clfreport_gui.core.intervals import accuracy_interval
 from clfreport_gui.core.metrics import METRICS, OUTCOMES, SUMMARIES, Metric, filled
+from clfreport_gui.core.ordinal import distances
 from clfreport_gui.core.predictions import Array
+from clfreport_gui.core.report import ordinal_sums
 from clfreport_gui.messages import shorten, tr, trn
+from clfreport_gui.request import ORDINAL
 
 _MOST_TERMS = 12
 
@@ -56,7 +59,7 @@ def explain_summary(words: Wording, key: str, column: str) -> Explanation | None
     if key == "accuracy":
         notes += words.interval_notes(accuracy_interval(report.counts), resampled=False)
     elif intervals and key != "majority":
-        notes += words.interval_notes(intervals.summaries.get((key, column)), resampled=True)
+        notes += words.interval_notes(intervals.summaries.get((key, column)), resampled=True, key=key)
     return Explanation(title[:1].upper() + title[1:], sentence, steps, [*notes, *words.amount_notes], value)
 
 
@@ -93,6 +96,28 @@ def _average_steps(words: Wording, key: str, metric: Metric, value: float) -> li
     return [_mean_step(words, name, report.values[metric.key], weights, value)]
 
 
+def _ordinal_steps(words: Wording, key: str, result: str) -> list[Step]:
+    report, name = words.result.report, tr(SUMMARIES[key].title)
+    sums, places = ordinal_sums(report.counts, report.all_labels, words.result.basis.codes)
+    if key in ("mae", "within_one"):
+        formula = tr("sum of the distances / all") if key == "mae" else tr("at most one step off / all")
+        return [
+            (
+                name,
+                formula,
+                f"{words.amount(sums[0 if key == 'mae' else 2])} / {words.amount(report.counts.total)}",
+                result,
+            )
+        ]
+    observed, expected = (words.ratio(float(own)) for own in distances(key, sums, places))
+    formula = (
+        tr("1 − mean distance / that by chance")
+        if key == "kappa_linear"
+        else tr("1 − mean squared distance / that by chance")
+    )
+    return [(name, formula, f"1 − {observed} / {expected}", result)]
+
+
 def _overall_steps(words: Wording, key: str, value: float) -> tuple[str | None, list[Step]]:
     """A sentence, where there is a better one than the description, and the calculation."""
     report = words.result.report
@@ -104,10 +129,14 @@ def _overall_steps(words: Wording, key: str, value: float) -> tuple[str | None, 
             "Of the {samples}, {part} was predicted exactly right.",
             "Of the {samples}, {part} were predicted exactly right.",
             1 if counts.correct == 1 else 2,
-            samples=words.samples(counts.total),
+            samples=trn("{count} token", "{count} tokens", counts.samples)
+            if counts.background
+            else words.samples(counts.total),
             part=words.amount(counts.correct),
         )
         return sentence, [(name, tr("right / all"), f"{words.amount(counts.correct)} / {total}", result)]
+    if key in ORDINAL:
+        return None, _ordinal_steps(words, key, result)
     if key == "majority":
         largest = int(margins.true.argmax())
         sentence = tr(

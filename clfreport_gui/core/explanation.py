@@ -10,6 +10,7 @@ from clfreport_gui.core.intervals import SMALL_SUPPORT, why_none
 from clfreport_gui.core.metrics import Metric
 from clfreport_gui.core.result import Result
 from clfreport_gui.messages import quoted, tr, trn
+from clfreport_gui.request import ORDINAL
 
 Step = tuple[str, ...]  # expressions that are equal, from a name to its value
 
@@ -42,6 +43,8 @@ class Wording:
     def samples(self, amount: float) -> str:
         if self.result.report.counts.weighted:
             return tr("{amount} weighted samples", amount=self.amount(amount))
+        if self.result.report.counts.background:
+            return trn("{count} entity", "{count} entities", round(amount))
         return trn("{count} sample", "{count} samples", round(amount))
 
     @property
@@ -63,7 +66,7 @@ class Wording:
             result = tr("undefined")
         return tuple(dict.fromkeys([tr(metric.title), symbols, numbers, result]))
 
-    def interval_notes(self, interval: Interval | None, *, resampled: bool) -> list[str]:
+    def interval_notes(self, interval: Interval | None, *, resampled: bool, key: str = "") -> list[str]:
         report = self.result.report
         if interval is None:
             steady = tr("There is no interval: resampling these rows always gives the same value.")
@@ -76,7 +79,11 @@ class Wording:
                 "They don't cover retraining, or data from elsewhere.",
                 low=self.ratio(interval[0]),
                 high=self.ratio(interval[1]),
-                method=tr("bootstrap, {draws} draws", draws=f"{DRAWS:,}") if resampled else tr("Wilson"),
+                method=tr("jackknife")
+                if report.counts.is_clustered or key in ORDINAL
+                else tr("bootstrap, {draws} draws", draws=f"{DRAWS:,}")
+                if resampled
+                else tr("Wilson"),
             )
         ]
         small = (name for name, n in zip(report.names, report.values["support"], strict=True) if n < SMALL_SUPPORT)

@@ -42,6 +42,14 @@ class Groups:
 
 
 def count_groups(evaluation: Evaluation, grouping: Grouping, labels: Sequence[str], basis: Basis) -> Groups:
+    if entities := evaluation.entities:  # sizes and accuracies are of the tokens, as in the report
+        plain = count_groups(replace(evaluation, entities=None), grouping, labels, basis)
+        tokens = count_groups(entities.tokens, grouping, (*entities.tokens.predictions.classes, ""), Basis())
+        of = {own.name: own for own in tokens.listed}
+        return Groups(
+            grouping,
+            [replace(own, samples=of[own.name].samples, accuracy=of[own.name].accuracy) for own in plain.listed],
+        )
     decided = replace(evaluation.predictions, models=(Model("", evaluation.predicted),))
     parts, groups = rows_by_code(grouping.of(decided), len(grouping.names)), []
     for done, (code, rows) in enumerate(parts.items()):

@@ -34,7 +34,7 @@ def class_interval(metric: Metric, outcomes: Outcomes) -> tuple[Array, Array]:
 
 
 def accuracy_interval(counts: Counts) -> Interval | None:
-    if counts.weighted or not counts.total:
+    if counts.weighted or counts.is_clustered or not counts.total:
         return None
     low, high = wilson(counts.correct / counts.repeats, counts.total / counts.repeats)
     return float(low), float(high)
@@ -64,7 +64,7 @@ class Intervals:
 
 def build_intervals(counts: Counts, codes: tuple[int, ...], zero_division: str, shown: tuple[str, ...]) -> Intervals:
     """For the classes `codes`, and the columns and summary rows whose keys are in `shown`."""
-    if counts.weighted:
+    if counts.weighted or counts.is_clustered:
         return Intervals({}, {})
     chosen, size = np.array(codes), max(len(counts.present), max(codes) + 1)
     outcomes = with_absent_classes(counts.outcomes, size, counts.total).of(chosen)

@@ -30,6 +30,7 @@ class Matrix:
     positive: int | None = None
     is_difference: bool = False
     unpredicted: int | None = None  # the code of "no prediction"
+    outside: int | None = None  # the code of the tag O, whose hits would drown all others
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -47,8 +48,17 @@ class Matrix:
 
     @cached_property
     def neutral(self) -> Array:
-        """For each entry: whether it is "other" against "other", which holds both hits and errors."""
-        return np.asarray((self.row_codes[self.rows] == OTHER) & (self.column_codes[self.columns] == OTHER))
+        """For each entry: whether it is O against O, or "other" against "other", which holds hits and errors."""
+        true, predicted = self.row_codes[self.rows], self.column_codes[self.columns]
+        return np.asarray((true == predicted) & ((true == OTHER) | (true == self.outside)))
+
+    @cached_property
+    def compact(self) -> "Matrix":
+        """For a picture: without the rows of classes that are never true, where they would crowd out the rest."""
+        kept, rows = np.unique(self.rows, return_inverse=True)
+        if self.multilabel or self.shape[0] - len(kept) <= max(len(kept), 5):
+            return self
+        return replace(self, row_codes=self.row_codes[kept], row_names=[self.row_names[row] for row in kept], rows=rows)
 
     def values(self, cells: str) -> Array:
         """Each entry as its amount, or as a share of its true class, its predicted class or all."""
@@ -99,10 +109,12 @@ class Matrix:
         return grid
 
 
-def build_matrix(report: Report, order: str = "report", positive: int | None = None) -> Matrix:
+def build_matrix(
+    report: Report, order: str = "report", positive: int | None = None, outside: int | None = None
+) -> Matrix:
     codes = report.codes[_arrangement(report, order)]
     if report.counts.pairs is not None:
-        return replace(_from_pairs(report.counts.pairs, codes, report), positive=positive)
+        return replace(_from_pairs(report.counts.pairs, codes, report), positive=positive, outside=outside)
     places = [report.position[code] for code in codes.tolist()]
     return _from_outcomes(np.column_stack([report.values[key][places] for key in OUTCOMES]), codes, report)
 
@@ -131,6 +143,7 @@ def _from_outcomes(amounts: Array, codes: Array, report: Report) -> Matrix:
 
 def _from_pairs(pairs: Pairs, codes: Array, report: Report) -> Matrix:
     unpredicted = len(report.counts.present)
+    codes = np.append(codes, np.arange(unpredicted - report.counts.background, unpredicted))
     place_of = np.full(len(report.all_labels), len(codes))
     place_of[codes] = np.arange(len(codes))
     place_of[unpredicted] = -1
@@ -144,10 +157,14 @@ def _from_pairs(pairs: Pairs, codes: Array, report: Report) -> Matrix:
         (rows, columns), amounts = tally([rows, columns], sizes, amounts)
     filled = np.abs(amounts) > 1e-12 * np.abs(pairs.amount).max()
     names = [tr("(other)") if code == OTHER else report.all_names[code] for code in column_codes.tolist()]
+    row_names = names[: sizes[0]]
+    if report.counts.background:
+        ends = slice(len(codes) - 2, len(codes))
+        row_names[ends], names[ends] = ([tr("(wrong boundary)"), own] for own in (tr("(spurious)"), tr("(missed)")))
     return Matrix(
         row_codes,
         column_codes,
-        names[: sizes[0]],
+        row_names,
         names,
         rows[filled],
         columns[filled],

@@ -8,10 +8,10 @@ from clfreport_gui.core.metrics import METRICS, SUMMARIES, averages, divide, fil
 from clfreport_gui.core.predictions import Array, Predictions
 from clfreport_gui.core.report import with_absent_classes
 from clfreport_gui.core.tallies import Tallies
-from clfreport_gui.request import MEASURE_TITLES
+from clfreport_gui.request import MEASURE_TITLES, ORDINAL
 
 OF_SCORES = ("roc_auc", "average_precision", "log_loss", "brier_score")
-LOWER_IS_BETTER = ("log_loss", "brier_score")
+LOWER_IS_BETTER = ("log_loss", "brier_score", "mae", "invalid_rate")
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Basis:
     zero_division: str = "0"
 
 
-def measures_for(predictions: Predictions, *, scored: bool) -> list[str]:
+def measures_for(predictions: Predictions, *, scored: bool, ordinal: bool = True, answers: bool = False) -> list[str]:
     """Those that have a meaning for this kind of data."""
 
     def applies(key: str) -> bool:
@@ -30,15 +30,24 @@ def measures_for(predictions: Predictions, *, scored: bool) -> list[str]:
             return scored and not (predictions.multilabel and key in LOWER_IS_BETTER)
         if key in METRICS:
             return predictions.positive is not None
-        if key == "micro_f1":
-            return predictions.multilabel
-        return not (predictions.multilabel and key in SUMMARIES and key != "accuracy")
+        if key == "invalid_rate":
+            return answers
+        if key in ORDINAL and not (ordinal and len(predictions.classes) > 2):
+            return False
+        is_pooled = predictions.multilabel or predictions.background > 0
+        if key.startswith("micro"):
+            return is_pooled
+        return not (is_pooled and key in SUMMARIES and key != "accuracy")
 
     return list(filter(applies, MEASURE_TITLES))
 
 
+def highest(key: str) -> float:
+    return np.inf if key in ("log_loss", "brier_score", "mae") else 1.0
+
+
 def lowest(key: str) -> float:
-    return -1.0 if key in ("mcc", "kappa") else 0.0
+    return -1.0 if key == "mcc" or key.startswith("kappa") else 0.0
 
 
 def class_values(metric: str, tallies: Tallies, basis: Basis, predictions: Predictions) -> Array:
@@ -57,6 +66,8 @@ def measured(key: str, tallies: Tallies, basis: Basis, predictions: Predictions)
     zero_division = float(basis.zero_division)
     if key == "accuracy":
         return divide(tallies.correct, tallies.total)
+    if key == "invalid_rate":
+        return 1 - divide(tallies.margins.predicted.sum(axis=-1), tallies.total)
     if (summary := SUMMARIES.get(key)) and summary.formula:
         return filled(summary.formula(tallies.margins), summary.undefined)
     if key in METRICS:

@@ -11,6 +11,7 @@ import numpy as np
 
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.messages import mark
+from clfreport_gui.request import ORDINAL
 
 OUTCOMES = ("tp", "fp", "fn", "tn")
 
@@ -239,11 +240,24 @@ SUMMARIES = {
             mark("The accuracy of always guessing the largest class. Also called the no-information rate."),
             Margins.majority,
         ),
+        Summary(
+            "kappa_linear",
+            mark("linear kappa"),
+            mark("Cohen's kappa for ordered classes: a mistake counts by its distance."),
+        ),
+        Summary(
+            "kappa_quadratic",
+            mark("quadratic kappa"),
+            mark("Cohen's kappa for ordered classes: a mistake counts by its distance squared. Also called QWK."),
+        ),
+        Summary("mae", mark("mean absolute error"), mark("How far a prediction is from the truth, on average.")),
+        Summary("within_one", mark("within one"), mark("The share of predictions that are at most one step off.")),
     )
 }
 OPTIONAL = (
     *(key for key in METRICS if key not in STANDARD),
     *(key for key, summary in SUMMARIES.items() if summary.formula),
+    *ORDINAL,
 )
 
 

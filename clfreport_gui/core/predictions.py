@@ -49,6 +49,7 @@ class Model:
     predicted: Labels  # None when only a threshold can tell
     scores: Scores | None = None
     strays: Array | None = None  # for each row, from 1, the label that it gave if that one is left out
+    has_answers: bool = False  # its labels were found in free-form text, and the rest is invalid
     place: int = 0  # of its columns, among the schema's models
 
 
@@ -82,6 +83,8 @@ class Predictions:
     rows: Array | None = None  # each row's place in the truth's table; None when none was left out
     runs: Runs | None = None
     samples: Array | None = None  # a code for each row, the same for the rows of one sample
+    sentences: Array | None = None  # of tokens: a code for each row, the same in every run of that sentence
+    background: int = 0  # the last classes only stand for the lack of an entity
 
     def __len__(self) -> int:
         return int(self.truth.shape[0])
@@ -132,6 +135,7 @@ class Predictions:
             rows=self.source_rows(places),
             runs=self.runs and replace(self.runs, codes=self.runs.codes[rows]),
             samples=part(self.samples),
+            sentences=part(self.sentences),
         )
 
 

@@ -8,8 +8,10 @@ import numpy as np
 
 from clfreport_gui.core.counts import Counts
 from clfreport_gui.core.metrics import METRICS, STANDARD, SUMMARIES, Outcomes, averages, filled, mean
+from clfreport_gui.core.ordinal import distance_sums, ordinal_value, places_of
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.messages import Notice, quoted, tr
+from clfreport_gui.request import ORDINAL
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +73,14 @@ def build_report(
     overall = {"accuracy": counts.correct / counts.total if counts.total else np.nan}
     if counts.sets:
         summaries = ["micro", "macro", "weighted", "samples"]
+    elif counts.background:
+        summaries = ["micro", "macro", "weighted"]
     else:
         margins = counts.margins
         overall |= {key: float(row.formula(margins)) for key, row in SUMMARIES.items() if row.formula}
+        if counts.pairs and (keys := [key for key in ORDINAL if key in extra]):
+            sums, places = ordinal_sums(counts, labels, codes)
+            overall |= {key: float(ordinal_value(key, sums, places)) for key in keys}
         complete = np.isin(np.flatnonzero(counts.present), chosen).all()
         summaries = ["accuracy" if complete else "micro", "macro", "weighted"]
         summaries += [key for key in overall if key in extra]
@@ -91,6 +98,13 @@ def build_report(
         columns=tuple(key for key in METRICS if key in STANDARD or key in extra),
         summaries=tuple(summaries),
     )
+
+
+def ordinal_sums(counts: Counts, labels: Sequence[str], codes: Sequence[int] | None) -> tuple[Array, Array]:
+    """What the measures of ordered classes are made of, and the place of each class."""
+    pairs, places = counts.pairs, places_of(labels[: len(counts.present)], codes or ())
+    assert pairs
+    return distance_sums([np.zeros_like(pairs.true), pairs.true, pairs.predicted], pairs.amount, 1, places)[0], places
 
 
 def with_absent_classes(outcomes: Outcomes, size: int, total: Array | float) -> Outcomes:

@@ -1,7 +1,7 @@
 """One model's report, with its intervals or its spread over the runs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,11 +11,12 @@ from clfreport_gui.core.bootstrap import Interval
 from clfreport_gui.core.breakdown import Breakdown
 from clfreport_gui.core.evaluation import Evaluation
 from clfreport_gui.core.intervals import Intervals, accuracy_interval, build_intervals
-from clfreport_gui.core.measures import LOWER_IS_BETTER, OF_SCORES, Basis, class_values, lowest, mean_and_sd
+from clfreport_gui.core.measures import OF_SCORES, Basis, class_values, highest, lowest, mean_and_sd
 from clfreport_gui.core.metrics import METRICS, OPTIONAL, STANDARD
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.core.report import Report
 from clfreport_gui.core.scoring import Measures
+from clfreport_gui.request import ORDINAL
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +27,46 @@ class Spreads:
     summaries: Mapping[tuple[str, str], tuple[Array, Array]]  # by summary row and the column that holds the value
 
 
+def _summary_measures(report: Report) -> dict[tuple[str, str], str]:
+    """The measure in each cell of the summary rows."""
+    ratios = [key for key in report.columns if METRICS[key].is_ratio]
+    keys = {(row, "f1"): row for row in report.summaries if row not in report.averages}
+    return keys | {(row, key): f"{row}_{key}" for row in report.averages if row != "samples" for key in ratios}
+
+
+def _jackknifed(left_out: Array, value: float, key: str) -> Interval | None:
+    variance = significance.jackknife_variance(left_out)
+    if not variance[0] > 1e-24:
+        return None
+    half = significance.margin([variance])
+    return max(value - half, lowest(key)), min(value + half, highest(key))
+
+
+def report_intervals(breakdown: Breakdown, basis: Basis, report: Report) -> Intervals:
+    """From the counts where they suffice. Sentences, and the distances between classes, take the jackknife."""
+    counts, codes = report.counts, report.codes
+    found = build_intervals(counts, tuple(codes.tolist()), basis.zero_division, report.columns + report.summaries)
+    if counts.weighted:
+        return found
+    classes, summaries = dict(found.classes), dict(found.summaries)
+    for place, key in _summary_measures(report).items():
+        if (counts.is_clustered or key in ORDINAL) and (value := report.summary_value(*place)) is not None:
+            summaries |= {place: own} if (own := _jackknifed(breakdown.jackknifed(key, basis), value, key)) else {}
+    for key in (key for key in report.columns if counts.is_clustered and METRICS[key].is_ratio):
+        tallies = breakdown.without_each_bundle
+        left_out = class_values(key, replace(tallies, sums=tallies.sums.sum(axis=1)), basis, breakdown.predictions)
+        ends = [
+            _jackknifed(left_out[:, code], value, key) for code, value in zip(codes, report.values[key], strict=True)
+        ]
+        lows, highs = np.transpose([own or (np.nan, np.nan) for own in ends])
+        classes[key] = lows, highs
+    return Intervals(classes, summaries)
+
+
 def build_spreads(breakdown: Breakdown, basis: Basis, report: Report) -> Spreads:
     ratios = [key for key in report.columns if METRICS[key].is_ratio]
     classes = {key: mean_and_sd(class_values(key, breakdown.by_run, basis, breakdown.predictions)) for key in ratios}
-    keys = {(row, "f1"): row for row in report.summaries if row not in report.averages}
-    keys |= {(row, key): f"{row}_{key}" for row in report.averages if row != "samples" for key in ratios}
+    keys = _summary_measures(report)
     return Spreads(classes, {place: mean_and_sd(breakdown.values(key, basis)) for place, key in keys.items()})
 
 
@@ -59,25 +95,26 @@ class Result:
         scoring = self.evaluation.scoring
         return scoring.measures(self.report.codes) if scoring else None
 
+    @property
+    def invalid_rate(self) -> float:
+        counts = self.report.counts
+        return float(1 - counts.margins.predicted.sum() / counts.total)
+
     def by_run(self, key: str) -> Array:
         return self.breakdown.values(key, self.basis)
 
     def interval_of(self, key: str) -> Interval | None:
         """Of a measure over all of the rows. Where the report has an interval, it is that one."""
         counts = self.report.counts
-        if key == "accuracy" or counts.weighted:
+        if counts.weighted or (key == "accuracy" and not counts.is_clustered):
             return accuracy_interval(counts)
+        if key in (*OF_SCORES, *ORDINAL, "invalid_rate") or counts.is_clustered or counts.sets:
+            return _jackknifed(self.breakdown.jackknifed(key, self.basis), float(self.by_run(key)[0]), key)
         if key in METRICS:
             place = self.report.position.get(self.positive or 0)
             return None if place is None else self._every_interval.of_class(key, place)
-        if key not in OF_SCORES and counts.pairs:
-            average, _, metric = key.partition("_")
-            return self._every_interval.summaries.get((average, metric) if metric in METRICS else (key, "f1"))
-        variance = significance.jackknife_variance(self.breakdown.jackknifed(key, self.basis))
-        if not variance[0] > 0:
-            return None
-        value, half = float(self.by_run(key)[0]), significance.margin([variance])
-        return max(value - half, lowest(key)), min(value + half, np.inf if key in LOWER_IS_BETTER else 1.0)
+        average, _, metric = key.partition("_")
+        return self._every_interval.summaries.get((average, metric) if metric in METRICS else (key, "f1"))
 
     @cached_property
     def _every_interval(self) -> Intervals:

@@ -59,6 +59,8 @@ def count_parts(predictions: Predictions, predicted: Labels, strays: Array | Non
 
     tp, support = summed(part, true, amount * (true == guess), classes), summed(part, true, amount, classes)
     sums = [tp, support, summed(part, guess, amount, classes + 1)[:, :classes]]
+    for values in sums:
+        values[:, classes - predictions.background :] = 0
     sums += [tp.sum(axis=1, keepdims=True), support.sum(axis=1, keepdims=True)]
     if strays is not None:
         sums.append(summed(parts, strays, weights, int(strays.max()) + 1)[:, 1:])

@@ -36,6 +36,7 @@ class Design:
     repeats: tuple[str, ...] = ()  # seeds and repeats
     parts: tuple[str, ...] = ()  # stacked datasets, tasks or splits, in which ids may start afresh
     id: str | None = None
+    sentence: str | None = None  # where the rows are tokens
     split: str | None = None  # the filter that leaves training rows out
 
     @property

@@ -20,6 +20,8 @@ def measure_title(key: str, result: Result) -> str:
     title = tr(MEASURE_TITLES[key])
     if key in METRICS:
         return f"{title} ({shorten(result.report.all_names[result.positive or 0], 16)})"
+    if key in ("accuracy", "micro_f1") and result.evaluation.entities:
+        return tr("Token accuracy") if key == "accuracy" else tr("Entity F1")
     return tr("Exact match") if key == "accuracy" and result.report.multilabel else title
 
 

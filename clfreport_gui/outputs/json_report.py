@@ -67,6 +67,12 @@ def _model(result: Result) -> dict[str, Any]:
     overall = [key for key in report.overall if key in report.summaries or key == "accuracy"]
     model: dict[str, Any] = {"name": result.name, "rows": report.counts.samples}
     model |= {key: report.summary_value(key, "f1") for key in overall}
+    if evaluation.entities:
+        model["unit"] = "strict-entity" if evaluation.entities.scheme else "entity"
+    elif report.counts.is_clustered:
+        model["unit"] = "token"
+    if evaluation.model.has_answers:
+        model["invalid_rate"] = result.invalid_rate
     if result.positive is not None:
         model["positive"] = report.all_labels[result.positive]
     if evaluation.threshold is not None:
@@ -94,7 +100,7 @@ def _model(result: Result) -> dict[str, Any]:
 def _runs(result: Result, measures: Sequence[str]) -> dict[str, Any]:
     if not result.breakdown.has_runs:
         return {}
-    keys = list(dict.fromkeys([*measures_for(result.evaluation.predictions, scored=False), *measures]))
+    keys = list(dict.fromkeys([*measures_for(result.evaluation.predictions, scored=False, ordinal=False), *measures]))
     values, names = np.column_stack([result.by_run(key) for key in keys]), result.breakdown.run_names
     means, deviations = (dict(zip(keys, own.tolist(), strict=True)) for own in mean_and_sd(values))
     each = [

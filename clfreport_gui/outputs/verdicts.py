@@ -59,7 +59,9 @@ def _method(item: Difference, method: Method) -> str:
     runs = len(item.pair.first.run_codes)
     return {
         Method.MCNEMAR: "McNemar",
-        Method.JACKKNIFE: tr("paired jackknife"),
+        Method.JACKKNIFE: tr("paired jackknife over sentences")
+        if item.pair.first.evaluation.counts.is_clustered
+        else tr("paired jackknife"),
         Method.FOLDS: tr("corrected t-test over {count} folds", count=runs),
         Method.SEEDS: tr("samples and {count} runs resampled", count=runs),
     }[method]

@@ -9,14 +9,14 @@ import numpy as np
 from clfreport_gui.core.breakdown import Breakdown
 from clfreport_gui.core.compare import Comparison
 from clfreport_gui.core.counts import Counts
+from clfreport_gui.core.entities import as_entities
 from clfreport_gui.core.evaluation import Evaluation, evaluate
 from clfreport_gui.core.groups import Groups, count_groups
-from clfreport_gui.core.intervals import build_intervals
 from clfreport_gui.core.matrix import Matrix, build_matrix
 from clfreport_gui.core.measures import Basis, measures_for
 from clfreport_gui.core.predictions import Predictions
 from clfreport_gui.core.report import Report, build_report
-from clfreport_gui.core.result import Result, build_spreads
+from clfreport_gui.core.result import Result, build_spreads, report_intervals
 from clfreport_gui.core.scoring import Scoring
 from clfreport_gui.filters import Filter
 from clfreport_gui.inputs.build.assembly import Dataset, assemble
@@ -30,7 +30,7 @@ from clfreport_gui.pipeline.cache import Cache
 from clfreport_gui.pipeline.columns import Columns
 from clfreport_gui.pipeline.naming import Naming, name_classes, with_names
 from clfreport_gui.pipeline.sources import settled
-from clfreport_gui.request import ReportOptions, Request, ViewOptions
+from clfreport_gui.request import ReportOptions, Request, Scope, ViewOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +75,22 @@ class Analysis:
     @cached_property
     def possible_measures(self) -> list[str]:
         scorings = (result.evaluation.scoring for result in self.models)
-        return measures_for(self.predictions, scored=any(own and own.scores.classes for own in scorings))
+        scored = any(own and own.scores.classes for own in scorings)
+        return measures_for(self.predictions, scored=scored, answers=self.has_answers)
+
+    @property
+    def has_answers(self) -> bool:
+        return any(result.evaluation.model.has_answers for result in self.models)
 
     @property
     def measures(self) -> list[str]:
         """The columns of the table of models."""
-        return list(self.request.view.measures)
+        usual = (
+            ["micro_f1", "macro_f1", "accuracy"]
+            if self.predictions.background
+            else ["accuracy", "macro_f1", "weighted_f1"]
+        )
+        return list(self.request.view.measures) or [*usual, *(["invalid_rate"] if self.has_answers else [])]
 
     @property
     def verdict_on(self) -> str:
@@ -106,12 +116,12 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
     dataset = cache(assemble, loaded, request.labelling, rows)
     if (names := loaded.roles.truth.table.origin.class_names) and not options.target_names:
         options = with_names(options, names, dataset.predictions.classes)
-    everything = _evaluations(dataset.parts, scope.threshold, cache)
-    naming = name_classes(dataset.predictions, [evaluation.counts for evaluation in everything], options)
+    everything = _evaluations(dataset, dataset.parts, scope, cache)
+    naming = name_classes(everything[0].predictions, [evaluation.counts for evaluation in everything], options)
     basis = Basis(naming.codes, options.zero_division)
 
     def results_of(parts: tuple[Predictions, ...]) -> list[Result]:
-        return [_result(own, naming, options, cache) for own in _evaluations(parts, scope.threshold, cache)]
+        return [_result(own, naming, options, cache) for own in _evaluations(dataset, parts, scope, cache)]
 
     grouping = cache(read_grouping, loaded, scope.group_by) if scope.group_by else None
     parts = dataset.parts
@@ -128,7 +138,8 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
         groups = cache(count_groups, whole, grouping, naming.labels, basis)
     found = [*reading.notices, *notices.of_split(loaded.roles.design.split, split, scope), *dataset.notices]
     found = notices.ranked([*found, *notices.of_result(result, models, request)], scope, loaded.roles.design)
-    matrix = cache(build_matrix, result.report, view.order, result.positive)
+    outside = naming.labels.index("O") if dataset.tagging and scope.unit == "token" and "O" in naming.labels else None
+    matrix = cache(build_matrix, result.report, view.order, result.positive, outside)
     analysis = Analysis(request, dataset, split, models, results, result, matrix, comparison, groups, found)
     _check_measures(view, analysis.possible_measures)
     return analysis
@@ -151,13 +162,24 @@ def _check_measures(view: ViewOptions, possible: Sequence[str]) -> None:
             )
 
 
-def _evaluations(parts: Sequence[Predictions], threshold: float | None, cache: Cache) -> list[Evaluation]:
+def _evaluations(dataset: Dataset, parts: Sequence[Predictions], scope: Scope, cache: Cache) -> list[Evaluation]:
+    threshold = scope.threshold
     models = [
         (part, model, cache(Scoring, part, model) if model.scores else None) for part in parts for model in part.models
     ]
     if threshold is not None and not any(scoring and scoring.takes_threshold for _, _, scoring in models):
         raise UserError(tr("A threshold needs the scores of two classes, or of multilabel data, and there are none."))
-    return [cache(evaluate, part, model, scoring, threshold if scoring else None) for part, model, scoring in models]
+    found = [cache(evaluate, part, model, scoring, threshold if scoring else None) for part, model, scoring in models]
+    if scope.unit == "token" or (scope.unit is None and dataset.tagging is None):
+        return found
+    tokens = Remedy(tr("Score the tokens"), {"unit": "token"})
+    if dataset.tagging is None:
+        raise UserError(tr("Entities need tags such as B-PER, I-PER and O, and these labels are not."), tokens)
+    if dataset.tagging.prefixes >= {"L", "E"} or dataset.tagging.prefixes >= {"U", "S"}:
+        raise UserError(
+            tr("The tags mix the schemes BILOU and BIOES. Write the truth and the predictions in one."), tokens
+        )
+    return [cache(as_entities, own, dataset.tagging, scope.unit == "strict-entity") for own in found]
 
 
 def _rows_of_run(parts: tuple[Predictions, ...], name: str) -> tuple[Predictions, ...]:
@@ -200,6 +222,5 @@ def _result(evaluation: Evaluation, naming: Naming, options: ReportOptions, cach
     basis = Basis(naming.codes, options.zero_division)
     spreads = cache(build_spreads, breakdown, basis, report) if options.mean_sd and breakdown.has_runs else None
     if options.intervals and not spreads:
-        codes, shown = tuple(report.codes.tolist()), report.columns + report.summaries
-        intervals = cache(build_intervals, evaluation.counts, codes, options.zero_division, shown)
+        intervals = cache(report_intervals, breakdown, basis, report)
     return cache(Result, breakdown, basis, report, intervals, spreads)

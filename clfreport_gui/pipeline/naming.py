@@ -34,7 +34,9 @@ def name_classes(predictions: Predictions, counts: Sequence[Counts], options: Re
             )
         codes = tuple(code_of.setdefault(label, len(code_of)) for label in dict.fromkeys(chosen))
     names = list(code_of)
-    names[len(predictions.classes)] = tr("(no prediction)")
+    names[len(predictions.classes)] = (
+        tr("(invalid)") if any(own.has_answers for own in predictions.models) else tr("(no prediction)")
+    )
     if options.target_names:
         listed = codes or np.flatnonzero(np.any([count.present for count in counts], axis=0)).tolist()
         named = by_position(options.target_names, [names[code] for code in listed])

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clfreport_gui.core.evaluation import Evaluation
+from clfreport_gui.core.evaluation import Entities, Evaluation
 from clfreport_gui.core.intervals import why_none
+from clfreport_gui.core.ordinal import are_whole_numbers
 from clfreport_gui.core.report import undefined_notices
 from clfreport_gui.core.result import Result
 from clfreport_gui.filters import Filter
 from clfreport_gui.inputs.schema import Design
-from clfreport_gui.messages import Notice, Remedy, quoted, tr, trn
+from clfreport_gui.messages import Notice, Remedy, edit_labels, quoted, tr, trn
 from clfreport_gui.pipeline.numbering import numbering_notices
-from clfreport_gui.request import Request, Scope
+from clfreport_gui.request import ORDINAL, Request, Scope
 
 # These call every number into doubt, so they lead in the window. Cautions go with every export.
 DOUBTS = frozenset(
@@ -32,7 +33,7 @@ DOUBTS = frozenset(
         "training-rows",
     }
 )
-CAUTIONS = DOUBTS | {"no-prediction"}
+CAUTIONS = DOUBTS | {"no-prediction", "answers", "order"}
 ROUTINE = frozenset(
     {
         "skipped-lines",
@@ -45,6 +46,8 @@ ROUTINE = frozenset(
         "unstacked",
         "split",
         "runs",
+        "entities",
+        "looks-ordered",
     }
 )
 
@@ -76,9 +79,52 @@ def of_split(guessed: str | None, split: Filter | None, scope: Scope) -> list[No
 def of_result(result: Result, models: Sequence[Result], request: Request) -> list[Notice]:
     notices = _of_scores(result.evaluation) + numbering_notices(result, request.labelling)
     notices += _of_runs(result, models) + undefined_notices(result.report)
+    notices += _of_entities(result) + _of_order(result, request) + _of_invented(result, request)
     if request.report.intervals and (reason := why_none(result.report.counts)):
         notices.append(Notice("no-intervals", reason))
     return notices
+
+
+def _of_entities(result: Result) -> list[Notice]:
+    if not (entities := result.evaluation.entities):
+        return []
+    notices = [Notice("entities", unit_sentence(entities), (Remedy(tr("Score the tokens"), {"unit": "token"}),))]
+    if entities.tokens.predictions.sentences is None:
+        text = tr("Nothing marks where sentences end, so an entity can run on into the next. Add a sentence number.")
+        notices.append(Notice("no-sentences", text))
+    return notices
+
+
+def unit_sentence(entities: Entities) -> str:
+    if entities.scheme:
+        return tr("Entities are scored strictly, as {scheme}: ill-formed ones don't count.", scheme=entities.scheme)
+    return tr("Entities are scored, as by conlleval: the type and both ends have to be right.")
+
+
+def _of_order(result: Result, request: Request) -> list[Notice]:
+    report, pairs, labels = result.report, result.report.counts.pairs, result.evaluation.predictions.classes
+    is_numbered = are_whole_numbers(labels)
+    if not set(ORDINAL).isdisjoint((*report.summaries, *request.view.measures, request.view.verdict_on)):
+        text = tr("The classes are taken as steps in this order: {classes}.", classes=quoted(report.names, 12))
+        return [] if is_numbered else [Notice("order", text, (edit_labels(),))]
+    if not (is_numbered and pairs and 4 <= len(labels) <= 12 and not report.counts.background):
+        return []
+    is_wrong = (pairs.true != pairs.predicted) & (pairs.predicted < len(labels))
+    near = pairs.amount[is_wrong & (abs(pairs.true - pairs.predicted) == 1)].sum()
+    if near < max(0.72 * pairs.amount[is_wrong].sum(), 15):
+        return []
+    add = Remedy(tr("Add measures for ordered classes"), {"metrics": (*request.report.metrics, *ORDINAL)})
+    return [Notice("looks-ordered", tr("Most mistakes are one step off, so the classes look ordered."), (add,))]
+
+
+def _of_invented(result: Result, request: Request) -> list[Notice]:
+    report = result.report
+    invented = [name for name, support in zip(report.names, report.values["support"], strict=True) if not support]
+    is_open = report.counts.pairs and not report.counts.is_clustered and request.report.labels is None
+    if not is_open or len(invented) < 2 or any(map(str.isdigit, invented)) or result.evaluation.from_scores:
+        return []
+    text = tr("{labels} are predicted but never true, and count as classes.", labels=quoted(invented, 3))
+    return [Notice("invented-labels", text, (Remedy(tr("Count them as invalid"), {"known_only": True}),))]
 
 
 def _of_scores(evaluation: Evaluation) -> list[Notice]:

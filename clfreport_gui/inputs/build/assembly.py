@@ -18,7 +18,9 @@ from clfreport_gui.core.predictions import (
     one_per_row,
     positions,
 )
+from clfreport_gui.core.tags import Tagging
 from clfreport_gui.inputs.build import scores as score_rules
+from clfreport_gui.inputs.build.answers import Found
 from clfreport_gui.inputs.build.filtering import ChosenRows
 from clfreport_gui.inputs.build.joins import ABSENT
 from clfreport_gui.inputs.build.label_checks import check_are_classes, check_in_common, nothing_to_score
@@ -31,12 +33,15 @@ from clfreport_gui.inputs.build.labels import (
     shift_notices,
 )
 from clfreport_gui.inputs.build.loaded import Loaded
+from clfreport_gui.inputs.build.rewording import answers_notice, read_answers, rounded, true_labels
 from clfreport_gui.inputs.build.row_notices import RowNotices
 from clfreport_gui.inputs.build.runs import absent_models, by_model, with_runs
+from clfreport_gui.inputs.build.sentences import tagging_of, with_sentences
 from clfreport_gui.inputs.build.stray_rows import stray_cells
 from clfreport_gui.inputs.build.weights import check_weights
 from clfreport_gui.inputs.guess.fields import Field
 from clfreport_gui.inputs.guess.models import ModelFields
+from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.read.arrays import Coded
 from clfreport_gui.inputs.read.cells import loose_key, tidy
 from clfreport_gui.messages import Notice, UserError, choose_columns, tr
@@ -50,13 +55,13 @@ class Dataset:
     loaded: Loaded
     predictions: Predictions  # every row that counts
     parts: tuple[Predictions, ...]  # the same, model by model where a column names the models
+    tagging: Tagging | None  # where the labels mark entities
     filtered: int  # rows that the user's choices, or the split, leave out
     spellings: Sequence[str]  # every label before the user's mapping, for the labels editor
     notices: tuple[Notice, ...]
 
 
 def assemble(loaded: Loaded, options: LabelOptions, chosen: ChosenRows) -> Dataset:
-    check_are_classes(loaded)
     return _Assembly(loaded, options).dataset(chosen)
 
 
@@ -67,6 +72,17 @@ class _Assembly:
         self.row_notices = RowNotices(loaded, self.notices)
         truth = loaded.labels[self.roles.truth].values
         values = {field: labels.values for field, labels in loaded.labels.items() if field != self.roles.truth}
+        self.answers: dict[Field, list[Found]] = {}
+        reworded = self._reworded()
+        check_are_classes(loaded, reworded)
+        values |= reworded
+        if self.answers:  # the choices about single answers are made already
+            raw = {value.strip() for field in self.answers for value in loaded.labels[field].values} - set(truth)
+            kept = {
+                key: tuple(own for own in getattr(options, key) if own[0].strip() not in raw)
+                for key in ("mapping", "map_pred")
+            }
+            options = replace(options, mapping=kept["mapping"], map_pred=kept["map_pred"])
         fields, strays = list(values), stray_cells(loaded)
         self.matrices: dict[Field, Array] = {}
         for model in self.roles.models:
@@ -83,12 +99,26 @@ class _Assembly:
                     self.matrices[model.scores], values[model.scores] = matrix, labels
                     self.notices += notices
         self.matching = match_labels(truth, list(values.values()), options, strays)
-        check_in_common(loaded, self.matching, fields)
+        check_in_common(loaded, self.matching, fields, self.answers)
         self.labels_of = dict(zip(values, self.matching.predicted, strict=True))
         self.labels_of[self.roles.truth] = self.matching.truth
         self.classes = self._ordered_classes()
         self.code_of: dict[Label, int] = {label: code for code, label in enumerate(self.classes)}
         self.code_of.update(_GAP_CODES.items())
+
+    def _reworded(self) -> dict[Field, Sequence[str]]:
+        """The labels of the predictions that are answers, or are to be rounded."""
+        truth, found = self.loaded.labels[self.roles.truth], dict[Field, Sequence[str]]()
+        if not isinstance(truth, Coded) or len(truth.values) > limits.MAX_CLASSES:
+            return found
+        labels = true_labels(truth)
+        for field in (model.labels for model in self.roles.models if model.labels):
+            if isinstance(cells := self.loaded.labels[field], Coded):
+                if self.options.round:
+                    found[field] = rounded(cells.values, labels)
+                elif (answers := read_answers(cells, labels, self.options)) is not None:
+                    self.answers[field], found[field] = answers, [own.label or "" for own in answers]
+        return found
 
     def _ordered_classes(self) -> tuple[str, ...]:
         labels = self.matching.true_labels | self.matching.predicted_labels
@@ -123,14 +153,23 @@ class _Assembly:
             self._model(roles, name, codes, rows)
             for roles, name, codes in zip(self.roles.models, names, predicted, strict=True)
         ]
-        models = [replace(model, place=place, strays=self._strays(place, rows)) for place, model in enumerate(models)]
+        models = [
+            replace(
+                model,
+                place=place,
+                has_answers=self.roles.models[place].labels in self.answers,
+                strays=self._strays(place, rows),
+            )
+            for place, model in enumerate(models)
+        ]
         positive = self._positive(models)
         if positive is not None:
             models = [_with_binary_scores(model, positive) for model in models]
         predictions = Predictions(
             self.classes, truth, tuple(models), self._weights(rows), self.roles.counted, positive, rows
         )
-        predictions = with_runs(predictions, self.loaded)
+        tagging = tagging_of(predictions, self.matching.true_labels)
+        predictions = with_sentences(with_runs(predictions, self.loaded), self.loaded, is_tagged=tagging is not None)
         notices = [*self.loaded.notices, *chosen.notices, *self.matching.notices, *self.notices]
         notices += look_alike_notices(self.matching, self.options)
         if not self.loaded.multilabel:
@@ -138,7 +177,7 @@ class _Assembly:
         filtered = 0 if chosen.mask is None else len(chosen.mask) - int(np.count_nonzero(chosen.mask))
         parts = by_model(predictions, self.loaded, self.options)
         notices += absent_models(predictions, parts, self.loaded)
-        return Dataset(self.loaded, predictions, parts, filtered, self.matching.spellings, tuple(notices))
+        return Dataset(self.loaded, predictions, parts, tagging, filtered, self.matching.spellings, tuple(notices))
 
     def _lookup(self, field: Field) -> Array:
         return np.array([self.code_of[label] for label in self.labels_of[field]], code_type(len(self.classes)))
@@ -207,7 +246,12 @@ class _Assembly:
 
         field, join = model.field, self.loaded.joins[model.field.table]
         unpredicted = None if join is None else join == ABSENT
-        cells = self.loaded.labels.get(field)
+        cells, several = self.loaded.labels.get(field), len(self.roles.models) > 1
+        if isinstance(cells, Coded) and field in self.answers:
+            places = self.loaded.aligned(field.table, cells.recode(), -1)
+            self.notices.append(
+                answers_notice(name if several else None, self.answers[field], places[among_kept(places >= 0)])
+            )
         if isinstance(cells, Coded):
 
             def rows_where(chosen: list[bool]) -> Array:
@@ -224,8 +268,10 @@ class _Assembly:
             unpredicted = self.loaded.aligned(field.table, unscored, True)
         if unpredicted is None or not among_kept(unpredicted).any():
             return keep
-        several = len(self.roles.models) > 1
-        self.row_notices.unpredicted(among_kept(unpredicted), name if several else None, self.options.skip_unpredicted)
+        if field not in self.answers or self.options.skip_unpredicted:
+            self.row_notices.unpredicted(
+                among_kept(unpredicted), name if several else None, self.options.skip_unpredicted
+            )
         return among_kept(~unpredicted) if self.options.skip_unpredicted else keep
 
     def _unscored(self, field: Field) -> Array | None:

@@ -1,6 +1,7 @@
 """Labels that cannot make a report."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,9 +34,11 @@ class NoLabelInCommon(Question):
         self.true_labels, self.predicted = true_labels, predicted
 
 
-def check_are_classes(loaded: Loaded) -> None:
+def check_are_classes(loaded: Loaded, reworded: Collection[Field]) -> None:
     """It goes by all the distinct values, so it doesn't matter where in the file one stands."""
+    loaded = replace(loaded, labels={field: own for field, own in loaded.labels.items() if field not in reworded})
     truth, model = loaded.roles.truth, loaded.roles.models[0].labels
+    model = None if model in reworded else model
     fractions = {field: _fractions(labels.values) for field, labels in loaded.labels.items()}
     for field, labels in loaded.labels.items():
         if UNCOMPUTED in labels.values:
@@ -80,7 +83,7 @@ def _stray_fraction(field: Field, labels: Coded, fractions: set[float], *, is_tr
     return UserError(text, *([] if is_truth else [as_scores]), choose_columns())
 
 
-def check_in_common(loaded: Loaded, matching: Matching, fields: Sequence[Field]) -> None:
+def check_in_common(loaded: Loaded, matching: Matching, fields: Sequence[Field], answers: Collection[Field]) -> None:
     """`fields` follow the matching's lists of predictions."""
     true_labels = matching.true_labels
     if not true_labels:
@@ -91,6 +94,13 @@ def check_in_common(loaded: Loaded, matching: Matching, fields: Sequence[Field])
         if predicted and predicted.isdisjoint(true_labels) and not is_binary and field not in loaded.roles.other_truths:
             shifts = [remedy for notice in shift_notices(matching) for remedy in notice.remedies]
             raise NoLabelInCommon(field, ordered(true_labels), ordered(predicted), *shifts)
+        if not predicted and field in answers:
+            text = tr(
+                "No answer in column “{column}” names one of the true labels ({labels}).",
+                column=field.title,
+                labels=quoted(ordered(true_labels), 8),
+            )
+            raise UserError(text, choose_columns())
         if not predicted and not loaded.multilabel:
             raise UserError(
                 tr("Column “{column}” of {file} has no predictions.", column=field.title, file=field.table.name),

@@ -104,6 +104,8 @@ class Attachments:
         if self._choices.id:
             names = filter(None, self._choices.id)
             return tuple((_key_named(name, home).name, _key_named(name, other).name) for name in names)
+        if "sentence" in set(home.names[-home.origin.path_columns :]) & set(other.names) and home.origin.path_columns:
+            return ()
         scored = {claim: weigh(claim).total for claim in self._joinings(home, other)}
         keys = sorted((claim for claim in scored if scored[claim] >= ENOUGH), key=lambda claim: -scored[claim])
         if keys and not _tells_rows_apart(keys[0]):  # but the columns that the files share may do so together
@@ -112,7 +114,7 @@ class Attachments:
             keys = [] if is_in_step and not (keys[0].are_ids or keys[0].are_unique) else keys
         else:
             keys = keys[:1]
-        if not keys and max(len(home.names), len(other.names)) > 1:
+        if not keys and home.origin.format != "tagged" and max(len(home.names), len(other.names)) > 1:
             text = tr(
                 "{first} and {second} have no id in common, so their rows are paired by position.",
                 first=home.name,

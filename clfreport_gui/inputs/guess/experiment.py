@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
+from clfreport_gui.core.tags import are_tags
 from clfreport_gui.filters import Filter
 from clfreport_gui.inputs.guess.facts import Column, Kind, overlap
 from clfreport_gui.inputs.guess.fields import Field, require
@@ -32,6 +33,8 @@ class Experiment:
     def design(self, *, counted: bool) -> Design:
         models, runs = self._chosen(self._choices.model_column), self._chosen(self._choices.run_column)
         free = [column for column in self._spare if column not in (*(models or ()), *(runs or ()))]
+        sentence = self._sentence(free)
+        free = [column for column in free if column is not sentence]
         varied = [column for column in free if _has_few_values(column, counted)]
         if runs is None:
             runs = [column for column in varied if _is_fold(column) or _is_about(column, "repeat")]
@@ -53,12 +56,25 @@ class Experiment:
             repeats=_names([column for column in runs if not _is_fold(column)]),
             parts=_names(parts),
             id=own_id.name if own_id and not counted else None,
+            sentence=sentence.name if sentence else None,
             split=next(filter(None, map(_split_filter, splits)), None),
         )
         if hopeful:
             design = replace(design, models=self._models(design, hopeful, counted))
         self._note_pooled([c for c in (*parts, *hopeful) if c.name not in design.models], design)
         return design
+
+    def _sentence(self, columns: Sequence[Column]) -> Column | None:
+        """Its values come in runs of rows."""
+        if made := [column for column in columns if column.is_from_path and column.name == "sentence"]:
+            return made[0]
+        if not are_tags({cell.strip() for cell in self._truth.cells} - {""}):
+            return None
+        named = [c for c in columns if (c.hints.says("sentence") or c.is_id) and not c.hints.says("token")]
+        lasting = [
+            c for c in named if 3 * np.count_nonzero(np.diff(c.codes[:HEAD_ROWS])) <= 2 * len(c.codes[:HEAD_ROWS])
+        ]
+        return max(lasting, key=lambda c: (c.hints.says("sentence"), len(c.vocabulary)), default=None)
 
     def _chosen(self, names: Sequence[str]) -> list[Column] | None:
         return [require(name, [self._table]).first for name in dict.fromkeys(names) if name] if names else None

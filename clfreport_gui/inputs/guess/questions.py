@@ -128,6 +128,7 @@ def regression(truth: Field) -> UserError:
 
 
 def too_few_scores(scores: Field, classes: int) -> UserError:
+    rounding = Remedy(tr("Round the predictions"), {"round": True, "pred": (scores.title,), "score": ("",)})
     return UserError(
         tr(
             "Column “{column}” of {file} has one number a row, but the truth has {count} classes. "
@@ -136,6 +137,7 @@ def too_few_scores(scores: Field, classes: int) -> UserError:
             file=scores.table.name,
             count=classes,
         ),
+        *([rounding] if classes > 2 and not scores.first.in_unit_range else []),
         choose_columns(),
     )
 

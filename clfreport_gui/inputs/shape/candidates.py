@@ -22,6 +22,8 @@ from clfreport_gui.inputs.shape.counted import matrix_tables
 from clfreport_gui.inputs.shape.frames import may_be_whole_labels, tables_in
 from clfreport_gui.inputs.shape.lists import as_matrix, tables_of_array, tables_of_columns
 from clfreport_gui.inputs.shape.matrices import MOST_CLASSES, matrices_in
+from clfreport_gui.inputs.shape.sequences import exploded
+from clfreport_gui.inputs.shape.tagged import tagged_table
 from clfreport_gui.inputs.shape.unstacking import unstacked
 from clfreport_gui.messages import UserError, file_settings, quoted, tr
 from clfreport_gui.request import ReadOptions, Source
@@ -35,7 +37,7 @@ def candidate_tables(source: Source, *, paired: bool) -> tuple[Table, ...]:
     """Those that the source's options allow. `paired` says that there are other files, so it may hold half the data."""
     with plain_errors(source.name):
         tables = list(_of_folder(source, paired) if source.path and source.path.is_dir() else _of_file(source, paired))
-        tables = list(map(unstacked, tables))
+        tables = [exploded(unstacked(table), paired) for table in tables]
     sheets = tuple(dict.fromkeys(filter(None, (table.origin.reading.sheet for table in tables))))
     for table in tables:
         table.origin.sheets = tuple(dict.fromkeys([*table.origin.sheets, *sheets]))
@@ -164,6 +166,13 @@ def _of_text(store: Store, origin: Origin, paired: bool) -> Iterator[Table]:
         yield from _of_grid(TextGrid(store, origin), paired)
         return
     head = store.read(0, 1 << 16).decode("utf-8-sig", "replace")
+    if (
+        origin.reading.header is None
+        and not origin.reading.skip_lines
+        and (tagged := tagged_table(store, origin, head, paired)) is not None
+    ):
+        yield tagged
+        return
     starts_with_list = printed.OPENING.match(head.lstrip()) and len(printed.OPENING.findall(head, 0, 4096)) <= 20
     text = store.whole().decode("utf-8-sig", "replace") if starts_with_list or store.size <= _MOST_LOG_BYTES else ""
     source = printed.python_lists(text)

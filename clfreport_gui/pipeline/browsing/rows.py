@@ -20,6 +20,7 @@ from clfreport_gui.inputs.read.table import Table
 from clfreport_gui.messages import tr, untranslated
 from clfreport_gui.outputs.delimited import FORMULA_START, PLAIN_NUMBER, delimited
 from clfreport_gui.pipeline.analysis import Analysis
+from clfreport_gui.pipeline.browsing.spans import marked, token_column
 from clfreport_gui.progress import advance, chunks
 
 _EXPORT_CELLS = 4_000_000
@@ -143,12 +144,26 @@ class RowList:
         )
         renamed = self.analysis.request.labelling.mapping or self.analysis.request.labelling.shift
         renamed = renamed or self.analysis.result.report.names != self.analysis.result.report.labels
+        renamed = renamed or evaluation.entities
         for key, title, labels, own in sides:
-            if own and own.is_plain and not renamed:
+            is_reworded = key == "predicted" and (evaluation.model.has_answers or self.analysis.request.labelling.round)
+            if own and own.is_plain and not (renamed or is_reworded):
                 columns.append(from_file(own.first))
             else:
                 numeric = loaded.roles.truth.is_plain and loaded.roles.truth.first.is_numeric and not renamed
                 columns.append(replace(self._label_column(key, title, labels), numeric=numeric))
+        if roles.labels and evaluation.model.has_answers:
+            columns.append(from_file(roles.labels.first))
+        if entities := evaluation.entities:
+            words = token_column(loaded)
+            for key, title, spans in (
+                ("true spans", tr("True spans"), entities.true),
+                ("predicted spans", tr("Predicted spans"), entities.predicted),
+            ):
+                texts = partial(marked, entities, spans, self._predictions.classes, words)
+                columns.append(
+                    RowColumn(key, title, cells=lambda rows, texts=texts: from_texts(texts(rows)), rank=np.asarray)
+                )  # type: ignore[misc]
         if evaluation.scoring:
             columns.append(
                 RowColumn("confidence", tr("Confidence"), True, None, self._confidence_cells, self._confidences)
@@ -165,7 +180,10 @@ class RowList:
         return RowColumn(f"line:{table.name}", title, True, None, cells, lambda rows: self._table_rows(table, rows))
 
     def _label_column(self, key: str, title: str, labels: Labels) -> RowColumn:
-        names = from_texts(self.analysis.result.report.all_names)
+        texts, size = list(self.analysis.result.report.all_names), len(self._predictions.classes)
+        if self._predictions.background:
+            texts[size - 2 : size] = tr("(wrong boundary)"), tr("(spurious)") if key == "true" else tr("(missed)")
+        names = from_texts(texts)
 
         def cells(rows: Array) -> pa.Array:
             import pyarrow.compute as pc

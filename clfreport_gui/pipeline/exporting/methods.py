@@ -8,7 +8,7 @@ from clfreport_gui.core.result import Result
 from clfreport_gui.messages import tr, trn
 from clfreport_gui.outputs.command import command_line, options_for
 from clfreport_gui.pipeline.analysis import Analysis
-from clfreport_gui.pipeline.notices import CAUTIONS, ROUTINE, decision_rule
+from clfreport_gui.pipeline.notices import CAUTIONS, ROUTINE, decision_rule, unit_sentence
 
 
 def scope_of(analysis: Analysis, *, with_run: bool = True, with_group: bool = True) -> dict[str, str]:
@@ -43,6 +43,7 @@ def scope_sentences(analysis: Analysis, result: Result | None = None) -> list[st
 
 def model_sentences(result: Result) -> list[str]:
     sentences = [decision_rule(result.evaluation)] if result.evaluation.from_scores else []
+    sentences += [unit_sentence(result.evaluation.entities)] if result.evaluation.entities else []
     if result.breakdown.has_runs:
         sentences.append(tr("{count} runs are pooled.", count=len(result.breakdown.run_codes)))
     return sentences
@@ -69,7 +70,8 @@ def names_its_model(analysis: Analysis) -> bool:
 def comparison_sentences(analysis: Analysis) -> list[str]:
     threshold = analysis.request.scope.threshold
     shared = tr("The threshold {threshold} applies to every model that has scores.", threshold=threshold)
-    return ([] if threshold is None else [shared]) + row_sentences(analysis, with_run=False)
+    unit = [unit_sentence(entities)] if (entities := analysis.result.evaluation.entities) else []
+    return ([] if threshold is None else [shared]) + unit + row_sentences(analysis, with_run=False)
 
 
 def doubts(analysis: Analysis) -> list[str]:

@@ -162,7 +162,7 @@ def figure_of(analysis: Analysis, what: Export) -> bytes:
         captions[0] = f"{rival(analysis).name} − {analysis.baseline.name}"
     elif analysis.request.view.cells != "count":
         captions.append(tr(CELL_TITLES[analysis.request.view.cells]))
-    draw_heatmap(figure, matrix, LIGHT, analysis.request.view.cells, caption=" · ".join(filter(None, captions)))
+    draw_heatmap(figure, matrix.compact, LIGHT, analysis.request.view.cells, caption=" · ".join(filter(None, captions)))
     return figure_bytes(figure, what.format)
 
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
+    QTabWidget,
     QWidget,
 )
 
@@ -19,16 +20,22 @@ from clfreport_gui.inputs.build.labels import ordered
 from clfreport_gui.inputs.read.names import read_names
 from clfreport_gui.messages import UserError, tr
 from clfreport_gui.pipeline.naming import by_position
+from clfreport_gui.qt.dialogs.answers_page import AnswersPage
 from clfreport_gui.qt.kit.dialog import Button, Dialog
 from clfreport_gui.qt.kit.tables import CHECK, EDIT, SELECTABLE, Index, TableModel, TableView
-from clfreport_gui.qt.kit.widgets import button, card, label, row, tooltip
+from clfreport_gui.qt.kit.widgets import button, card, column, holding, label, row, tooltip
 from clfreport_gui.qt.shell.opener import file_dialog
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.request import Request, Source
 
 LABEL, READ_AS, NAME, IGNORE = range(4)
 _MOST_OFFERED = 500
-_OF_ONE_SIDE: dict[str, Any] = {"shift": 0, "map_true": (), "map_pred": ()}  # as notices set them; Reset undoes it
+_OF_ONE_SIDE: dict[str, Any] = {
+    "shift": 0,
+    "map_true": (),
+    "map_pred": (),
+    "known_only": False,
+}  # as notices set them; Reset undoes it
 
 
 @dataclass
@@ -136,8 +143,18 @@ class LabelsDialog(Dialog):
             button(tr("Names from a file…"), self._choose_names),
         )
         body = card(self.table)
-        self.fill(self.status, body, tools, self.exact, grow=body)
-        self.resize(640, min(480, parent.height()))
+        shown = session.analysis if session.analysis and session.analysis.request is request else None
+        self.answers = AnswersPage(shown) if shown and shown.result.evaluation.model.has_answers else None
+        page: QWidget = holding(
+            column(self.status, body, tools, self.exact, margin=6 if self.answers else 0, grow=body)
+        )
+        if self.answers:
+            tabs = QTabWidget()
+            tabs.addTab(self.answers, tr("Answers"))
+            tabs.addTab(page, tr("Classes"))
+            page = tabs
+        self.fill(page, grow=page)
+        self.resize(760 if self.answers else 640, min(480, parent.height()))
         self.buttons.button(Button.Reset).clicked.connect(self._reset)
         self.accepted.connect(self._apply)
         self._model.show_entries(self._entries())
@@ -169,6 +186,8 @@ class LabelsDialog(Dialog):
     def _reset(self) -> None:
         self._sides = dict(_OF_ONE_SIDE)
         self.exact.setChecked(False)
+        if self.answers:
+            self.answers.reset()
         self._model.show_entries([_Entry(label) for label in self._natural])
 
     def _move(self, step: int) -> None:
@@ -225,7 +244,7 @@ class LabelsDialog(Dialog):
                 names=tuple((mapping.get(entry.label, entry.label), entry.name) for entry in named),
                 target_names=(),
                 exact_labels=self.exact.isChecked(),
-                **self._sides,
+                **self._sides | (self.answers.changes() if self.answers else {}),
                 positive=self._request.labelling.positive if mapping == dict(self._request.labelling.mapping) else None,
             )
         )

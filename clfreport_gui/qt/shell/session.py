@@ -20,7 +20,7 @@ _FOR_THESE_COLUMNS: dict[str, Any] = dict.fromkeys(
     ("labels", "model", "baseline", "threshold", "positive", "score_kind")
 )
 _FOR_THESE_COLUMNS |= {"target_names": (), "shift": 0, "map_true": (), "map_pred": (), "group": None, "run": None}
-_FOR_THESE_COLUMNS |= {"measures": ViewOptions.measures, "verdict_on": None}
+_FOR_THESE_COLUMNS |= {"measures": ViewOptions.measures, "verdict_on": None, "unit": None, "round": False}
 
 
 class Session(QObject):

@@ -42,7 +42,8 @@ class ExplanationView(QScrollArea):
         analysis, selection = self._session.shown, self._session.selection
         about = analysis.result, analysis.matrix
         found = explain(*about, selection, analysis.request.view.digits)
-        shown = self.explanation = found or explain(*about, Selection(summary="accuracy"), analysis.request.view.digits)
+        usual = "micro" if analysis.result.evaluation.entities else "accuracy"
+        shown = self.explanation = found or explain(*about, Selection(summary=usual), analysis.request.view.digits)
         assert shown
         notes = shown.notes if found else [tr("Select any number, or a cell of the heatmap, to see what it means.")]
         self._text.setText(_html(shown))

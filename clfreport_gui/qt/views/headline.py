@@ -3,13 +3,14 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from clfreport_gui.core.formatting import ratio_text
+from clfreport_gui.core.formatting import percent_text, ratio_text
 from clfreport_gui.core.intervals import accuracy_interval
 from clfreport_gui.core.scoring import Measures
 from clfreport_gui.messages import tr, trn
 from clfreport_gui.qt.kit.widgets import Choice, give_way, holding, label, row, tooltip
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.tasks import Task
+from clfreport_gui.request import UNITS
 
 
 class _Figure(QWidget):
@@ -32,10 +33,15 @@ class Headline(QWidget):
         )
         self.pooled = label(tr("Pooled:"), faint=True)
         self.size_text = label(faint=True)
+        self.invalid = _Figure(tr("Invalid"))
+        self.unit = Choice(
+            tr("What is scored"), lambda unit: session.change(unit=unit, labels=None, measures=(), verdict_on=None)
+        )
+        self.unit.offer((key, tr(title)) for key, title in UNITS.items())
         self.positive = Choice(tr("Positive class"), lambda name: session.change(positive=name, threshold=None))
         self._binary = holding(row(8, label(tr("Positive class"), faint=True), self.positive))
-        figures = self.accuracy, self.macro, self.weighted, self.auc
-        self.setLayout(row(4, self.pooled, *figures, None, self.size_text, self._binary, spacing=10))
+        figures = self.accuracy, self.macro, self.weighted, self.invalid, self.auc
+        self.setLayout(row(4, self.pooled, *figures, None, self.size_text, self.unit, self._binary, spacing=10))
         self.setMinimumWidth(300)
         self.setFixedHeight(self.sizeHint().height())  # whichever of its parts are hidden later
         self._task = Task(self, "details")
@@ -63,11 +69,22 @@ class Headline(QWidget):
         )
         self.macro.value.setText(self._text(report.averages["macro"]["f1"]))
         self.weighted.value.setText(self._text(report.averages["weighted"]["f1"]))
+        self.weighted.title.setText(tr("Token accuracy") if result.evaluation.entities else tr("Weighted F1"))
+        if result.evaluation.entities:
+            self.accuracy.title.setText(tr("Entity F1"))
+            self.accuracy.value.setText(self._text(report.averages["micro"]["f1"]))
+            self.weighted.value.setText(self._text(report.overall["accuracy"]))
+        self.invalid.setVisible(result.evaluation.model.has_answers)
+        self.invalid.value.setText(percent_text(result.invalid_rate))
+        self.unit.setVisible(analysis.dataset.tagging is not None)
+        self.unit.show_value(analysis.request.scope.unit or "entity")
         runs = len(result.breakdown.run_codes)
         self.pooled.setVisible(runs > 1)
         sizes = (
             tr("{rows} rows in {count} runs", rows=f"{report.counts.samples:,}", count=runs)
             if runs > 1
+            else trn("{count} token", "{count} tokens", report.counts.samples)
+            if report.counts.is_clustered
             else trn("{count} sample", "{count} samples", report.counts.samples),
             trn("{count} class", "{count} classes", len(report.codes)),
         )

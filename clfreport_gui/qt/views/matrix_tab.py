@@ -68,11 +68,11 @@ class MatrixTab(QWidget):
         self.order.show_value(view.order)
         self.order.setVisible(analysis.matrix.shape[0] > 2)
         self.search.setVisible(analysis.matrix.shape[0] > _MANY_CLASSES)
-        self.heatmap.show_matrix(analysis.matrix, analysis.request.view.cells, afresh=afresh)
+        self.heatmap.show_matrix(analysis.matrix.compact, analysis.request.view.cells, afresh=afresh)
         self._follow()
 
     def _follow(self) -> None:
-        selection, matrix = self._session.selection, self._session.shown.matrix
+        selection, matrix = self._session.selection, self._session.shown.matrix.compact
         self.heatmap.show_selection(selection)
         self.reset.setVisible(not self.heatmap.viewport.is_whole)
         lit = highlight(matrix, selection)
@@ -95,6 +95,6 @@ class MatrixTab(QWidget):
         analysis = self._session.shown
         for place in self._matches()[:1]:
             code = int(analysis.result.report.codes[place])
-            at = analysis.matrix.row_of(code) or 0
+            at = analysis.matrix.compact.row_of(code) or 0
             self.heatmap.look_at(self.heatmap.viewport.showing(at, at, _CLASSES_AROUND_A_FIND))
             self._session.select(Selection(code=code))

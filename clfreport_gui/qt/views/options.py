@@ -63,7 +63,7 @@ class OptionsPanel(QFrame):
         self._form.setRowVisible(self.mean_sd, analysis.pooled.breakdown.has_runs)
         for key, box in self.metrics.items():
             box.setChecked(key in request.report.metrics)
-            box.setEnabled(key in METRICS or not analysis.predictions.multilabel)
+            box.setEnabled(key in METRICS or not (analysis.predictions.multilabel or analysis.predictions.background))
         self.weight.offer([("", tr("None")), *columns.weights])
         self.weight.show_value(columns.weight)
         self._form.setRowVisible(self.weight, bool(columns.weights) and columns.truth_across is None)

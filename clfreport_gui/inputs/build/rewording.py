@@ -1,0 +1,54 @@
+"""Turns predictions that are not labels as they stand, answers and measurements, into labels."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from math import floor, isfinite
+
+import numpy as np
+
+from clfreport_gui.core.ordinal import are_whole_numbers
+from clfreport_gui.inputs.build.answers import RULES, Extractor, Found, are_sentences, find_labels
+from clfreport_gui.inputs.build.labels import find_label
+from clfreport_gui.inputs.read.arrays import Coded
+from clfreport_gui.inputs.read.cells import is_missing, numeral, tidy, to_number
+from clfreport_gui.messages import Notice, Remedy, UserError, tr
+from clfreport_gui.request import LabelOptions
+
+
+def true_labels(truth: Coded) -> list[str]:
+    return sorted({numeral(text) or text for value in truth.values if not is_missing(text := tidy(value))})
+
+
+def read_answers(cells: Coded, labels: Collection[str], options: LabelOptions) -> list[Found] | None:
+    """For each distinct value, or None if they are labels already."""
+    if options.answer_pattern or (not options.exact_labels and are_sentences(cells.values, labels)):
+        found = find_labels(cells.values, labels, options.answer_pattern)
+    elif options.known_only:
+        wholes = map(Extractor(labels).whole, cells.values)
+        found = [Found(label, "whole" if label else "invalid") for label in wholes]
+    else:
+        return None
+    chosen = {old.strip(): new for old, new in (*options.mapping, *options.map_pred)}
+    for place, value in enumerate(cells.values if chosen else ()):
+        if (new := chosen.get(value.strip())) is not None and find_label(value, set(labels)) is None:
+            found[place] = Found(new or None, "chosen" if new else "invalid")
+    return found
+
+
+def answers_notice(model: str | None, found: Sequence[Found], rows: np.ndarray) -> Notice:
+    """`rows` has the place in `found` of each row that counts."""
+    times: Counter[str] = Counter()
+    for own, amount in zip(found, np.bincount(rows, minlength=len(found)).tolist(), strict=True):
+        times[own.rule] += amount
+    counts = tr("; ").join(f"{tr(title)}: {times[rule]:,}" for rule, title in RULES.items() if times[rule])
+    text = tr("Labels are taken from the answers, and an invalid one is a miss. {counts}.", counts=counts)
+    return Notice("answers", f"{model}: {text}" if model else text, (Remedy(tr("Check the answers…"), opens="labels"),))
+
+
+def rounded(values: Sequence[str], labels: Sequence[str]) -> list[str]:
+    """To the nearest whole number, halves upwards, within the range of the truth."""
+    if not labels or not are_whole_numbers(labels):
+        raise UserError(tr("Predictions can be rounded only where the true labels are whole numbers."))
+    low, high = min(map(int, labels)), max(map(int, labels))
+    numbers = (to_number(value.strip()) for value in values)
+    return [str(min(max(floor(number + 0.5), low), high)) if isfinite(number) else "" for number in numbers]

@@ -1,0 +1,45 @@
+"""Which tokens make one sentence."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clfreport_gui.core.predictions import Predictions
+from clfreport_gui.core.tags import Tagging, are_tags
+from clfreport_gui.inputs.build.loaded import Loaded
+from clfreport_gui.inputs.guess.recurrence import keys_of
+
+
+def tagging_of(predictions: Predictions, true_labels: set[str]) -> Tagging | None:
+    is_plain = not predictions.multilabel and not predictions.counted
+    return Tagging.of(predictions.classes) if is_plain and are_tags(true_labels) else None
+
+
+def with_sentences(predictions: Predictions, loaded: Loaded, *, is_tagged: bool) -> Predictions:
+    """A new number or a blank line starts one. A number may be given on a sentence's first row alone."""
+    design, table = loaded.roles.design, loaded.roles.truth.table
+    if design.sentence:
+        codes, values = table.distinct(table.names.index(design.sentence))
+        is_given = np.array([bool(value.strip()) for value in values.to_pylist()])[codes]
+        is_first = is_given & (codes != np.roll(codes, 1))
+    elif is_tagged:
+        is_first = np.diff(table.lines(np.arange(len(table))), prepend=0) > 1
+        is_first |= (
+            np.roll(np.isin(np.arange(len(table)), predictions.rows, invert=True), 1)
+            if _has_blank_rows(predictions, loaded)
+            else False
+        )
+    else:
+        return predictions
+    if not (design.sentence or is_first[1:].any() or design.models or design.runs):
+        return predictions
+    blocks = keys_of(table, (*design.models, *design.runs, *design.parts)).codes
+    numbers = np.cumsum(is_first | (blocks != np.roll(blocks, 1)))
+    numbers = numbers if predictions.rows is None else numbers[predictions.rows]
+    firsts = np.maximum.accumulate(np.where(numbers != np.roll(numbers, 1), np.arange(len(numbers)), 0))
+    return replace(predictions, sentences=firsts if predictions.samples is None else predictions.samples[firsts])
+
+
+def _has_blank_rows(predictions: Predictions, loaded: Loaded) -> bool:
+    """Rows with no true tag stand between sentences, as a spreadsheet saves them."""
+    return predictions.rows is not None and "" in loaded.labels[loaded.roles.truth].values
