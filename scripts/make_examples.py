@@ -78,11 +78,58 @@ def cross_validation() -> pd.DataFrame:
     return pd.concat(runs)
 
 
+def entities(random: np.random.Generator) -> str:
+    """Sentences from templates, with a tagger that misses, mistypes, shortens and invents entities."""
+    names = {
+        "LOC": ["Lake Geneva", "Nairobi", "New South Wales", "Chengdu"],
+        "ORG": ["the Red Cross", "UNESCO", "the World Bank", "Interpol"],
+        "DATE": ["last Friday", "March 2021", "noon", "early June"],
+    }
+    templates = [
+        "ORG opened an office in LOC by DATE .",
+        "Floods reached LOC , ORG said .",
+        "By DATE nobody had left LOC .",
+    ]
+    lines = []
+    for template in random.choice(templates, 120):
+        for part in template.split():
+            if part not in names:
+                lines.append(f"{part} O {'B-ORG' if random.random() < 0.015 else 'O'}")
+                continue
+            words, slip = random.choice(names[part]).split(), random.choice(4, p=[0.8, 0.07, 0.06, 0.07])
+            kind = random.choice(list(names)) if slip == 1 else part
+            skipped = len(words) if slip == 2 else int(slip == 3)
+            for place, word in enumerate(words):
+                guess = "O" if place < skipped else f"{'B' if place == skipped else 'I'}-{kind}"
+                lines.append(f"{word} {'I' if place else 'B'}-{part} {guess}")
+        lines.append("")
+    return "\n".join(lines)
+
+
+def answers(random: np.random.Generator) -> pd.DataFrame:
+    labels = ["negative", "neutral", "positive"]
+    forms = {
+        "{label}": 0.3,
+        "The sentiment is {label}.": 0.3,
+        "**{label}**": 0.1,
+        "It is not clearly {other}.\nAnswer: {label}": 0.12,
+        "This review reads as {label} to me.": 0.1,
+        "It could be {label} or {other}.": 0.05,
+        "I need more context to tell.": 0.03,
+    }
+    truth = random.integers(0, 3, 200)
+    guesses = np.where(random.random(200) < 0.8, truth, random.integers(0, 3, 200))
+    chosen = random.choice(list(forms), 200, p=list(forms.values()))
+    texts = [form.format(label=labels[n], other=labels[n - 1]) for form, n in zip(chosen, guesses, strict=True)]
+    return pd.DataFrame({"review": np.arange(1, 201), "gold": np.array(labels)[truth], "response": texts})
+
+
 def main() -> None:
     tables = {
         "land-cover": land_cover(np.random.default_rng(4)),
         "spam-filters": spam_filters(np.random.default_rng(2)),
         "cross-validation": cross_validation(),
+        "answers": answers(np.random.default_rng(1)),
         "dogs": repeated(
             ["picture", "actual", "predicted"],
             ("dog", "dog", 5),
@@ -103,6 +150,7 @@ def main() -> None:
             ["样本", "预测", "实际"], ("正例", "正例", 1), ("负例", "负例", 1), ("正例", "负例", 1), ("负例", "正例", 1)
         ),
     }
+    (FOLDER / "entities.conll").write_text(entities(np.random.default_rng(0)), "utf-8", newline="\n")
     for name, table in tables.items():
         table.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")
 

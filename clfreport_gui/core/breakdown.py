@@ -127,7 +127,7 @@ class Breakdown:
             yield from (_scoring(part.take(positions(own != bundle))) for part, own in parts)
 
     def _by_bundle_and_run(self) -> tuple[Predictions, Array, tuple[int, int]]:
-        """The rows with their decided labels, a code for the bundle and run of each, and how many of those there are."""
+        """The rows with their decided labels, a code for the bundle and run of each, and how many there are."""
         evaluation, runs = self.evaluation, self.predictions.runs
         width = len(runs.names) if runs else 1
         wanted = int(np.clip(_NUMBERS_KEPT // (width * len(self.predictions.classes)), _FEWEST_BUNDLES, _MOST_BUNDLES))

@@ -23,7 +23,7 @@ def as_entities(tokens: Evaluation, tagging: Tagging, strict: bool) -> Evaluatio
     if not len(true.starts) + len(predicted.starts):
         raise UserError(tr("These rows hold no entities."), Remedy(tr("Score the tokens"), {"unit": "token"}))
     keys = [spans.starts * np.int64(len(whole) + 1) + spans.stops for spans in (true, predicted)]
-    _, of_true, of_predicted = np.intersect1d(*keys, assume_unique=True, return_indices=True)
+    _, of_true, of_predicted = np.intersect1d(keys[0], keys[1], assume_unique=True, return_indices=True)
     size, is_extra = len(tagging.names), np.ones(len(predicted.starts), bool)
     guesses, is_extra[of_predicted] = size + ~_overlap(true, predicted), False
     guesses[of_true] = predicted.types[of_predicted]

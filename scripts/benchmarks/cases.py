@@ -86,6 +86,13 @@ def experiments(inputs: Inputs) -> Iterator[Row]:
     )
 
 
+def language(inputs: Inputs) -> Iterator[Row]:
+    path = inputs.tagged(MILLION)
+    yield Row("1M tokens to the entity report", ours(path), "seqeval", peer(peers.SEQEVAL, path))
+    path = inputs.answers(100_000)
+    yield Row("100,000 answers of 1 KB", ours(path), f"{SKLEARN}, one pattern", peer(peers.ANSWERS, path))
+
+
 def heatmap(inputs: Inputs) -> Iterator[Row]:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from sklearn.metrics import ConfusionMatrixDisplay
@@ -196,5 +203,17 @@ def huge(inputs: Inputs) -> Iterator[Row]:
 
 GROUPS = {
     group.__name__: group
-    for group in (report, formats, shapes, experiments, heatmap, scores, intervals, launch, responsiveness, huge)
+    for group in (
+        report,
+        formats,
+        shapes,
+        experiments,
+        language,
+        heatmap,
+        scores,
+        intervals,
+        launch,
+        responsiveness,
+        huge,
+    )
 }

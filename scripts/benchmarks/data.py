@@ -71,6 +71,28 @@ class Inputs:
             self._write(f"runs/{model}_seed{seed}.csv", iter([run()]))
         return self.folder / "runs"
 
+    def tagged(self, tokens: int) -> Path:
+        """CoNLL columns, in sentences of twenty tokens."""
+        tags = np.array(["O"] * 8 + [f"{prefix}-{kind}" for prefix in "BI" for kind in ("PER", "LOC", "ORG", "MISC")])
+        truth, predicted = (tags[codes] for codes in self.codes(tokens, len(tags)))
+        rows = zip(self.random.choice(WORDS, tokens), truth, predicted, strict=True)
+        path = self.folder / "tagged.conll"
+        path.write_text(
+            "".join(" ".join(row) + ("\n" if (place + 1) % 20 else "\n\n") for place, row in enumerate(rows))
+        )
+        return path
+
+    def answers(self, rows: int) -> Path:
+        """Each is about 1 KB, and no two are alike."""
+        labels, prose = (
+            np.array(["negative", "neutral", "positive"]),
+            [*WORDS, "the", "review", "says", "that", "it", "is"],
+        )
+        texts = [" ".join(self.random.choice(prose, 190)) for _ in range(1000)]
+        truth, predicted = (labels[codes] for codes in self.codes(rows, 3))
+        said = [f"Case {n}: {texts[n % 1000]}. The answer is {label}." for n, label in enumerate(predicted)]
+        return self._write("answers.csv", iter([{"y_true": truth, "response": said}]))
+
     def reviews(self, rows: int) -> Path:
         """About 270 MB for two million rows, with commas, quotes and line breaks in the text."""
         pieces, shares = [*WORDS, "so,", '"good"', "\n", "很好"], [*[0.087] * 10, 0.06, 0.01, 0.04, 0.02]

@@ -49,6 +49,12 @@ from sklearn import metrics
 names = {{file: file.stem.split("_seed") for file in pathlib.Path(path).iterdir()}}
 d = pd.concat(pd.read_csv(file).assign(model=model, seed=seed) for file, (model, seed) in names.items())
 {_TABLE}"""
+SEQEVAL = """import sys
+from seqeval.metrics import classification_report
+sentences = [[line.split() for line in text.splitlines()] for text in open(sys.argv[1]).read().strip().split("\\n\\n")]
+print(classification_report(*([[row[place] for row in rows] for rows in sentences] for place in (1, 2))))
+"""
+ANSWERS = scikit_learn(work=f"d['y_pred'] = d.response.str.extract(r'answer is (\\w+)')[0]\n{_REPORT}")
 PICTURE = scikit_learn(
     work="metrics.ConfusionMatrixDisplay.from_predictions(d.y_true, d.y_pred).figure_.savefig(sys.argv[2], dpi=300)"
 )

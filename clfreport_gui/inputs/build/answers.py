@@ -18,27 +18,7 @@ RULES = {
     "invalid": mark("Invalid"),
 }
 _MOST_LABELS = 500
-_EVERYDAY = frozenset(
-    [
-        "yes",
-        "no",
-        "true",
-        "false",
-        "none",
-        "other",
-        "others",
-        "maybe",
-        "unknown",
-        "right",
-        "wrong",
-        "good",
-        "bad",
-        "correct",
-        "incorrect",
-        "ok",
-        "不是",
-    ]
-)
+_EVERYDAY = re.compile(r".|\d+|yes|no|true|false|none|others?|maybe|unknown|right|wrong|good|bad|(in)?correct|ok|不是")
 _CHINESE = "⺀-鿿"
 _NOUNS = (
     "answer|label|sentiment|classification|category|class|prediction|verdict|choice|option|result|decision|conclusion|"
@@ -51,7 +31,8 @@ _MARKER = re.compile(
     rf"(?:{_DRESS}|\\text(?:bf)?|option|choice|选项|most likely|clearly)*\Z"
 )
 _NEGATED = re.compile(
-    r"(?:(?:\b(?:not|no|never|neither|nor|cannot|without|than)|n['’]t)(?: [\w'-]+){0,4}[ *\"'(]+|\bnon-?|[不非没无未][^，。；,.;\n]{0,4})\Z"
+    r"(?:(?:\b(?:not|no|never|neither|nor|cannot|without|than)|n['’]t)(?: [\w'-]+){0,4}[ *\"'(]+"
+    r"|\bnon-?|[不非没无未][^，。；,.;\n]{0,4})\Z"
 )
 _OR = re.compile(
     rf"{_DRESS}*(?:,? ?(?:or|and|to|vs\.?)|[/|,，、或和]|或者|还是){_DRESS}*(?:option |an? |possibly |maybe )?"
@@ -124,7 +105,7 @@ class Extractor:
         return not is_decimal and not any(beside.isalnum() and max(beside, own) < "⺀" for beside, own in edges)
 
     def _is_everyday(self, mention: re.Match[str]) -> bool:
-        return len(mention[0]) == 1 or mention[0].isdigit() or mention[0] in _EVERYDAY
+        return _EVERYDAY.fullmatch(mention[0]) is not None
 
     def _is_offered(self, mentions: Sequence[re.Match[str]], place: int, lower: str) -> bool:
         own = mentions[place]

@@ -111,7 +111,7 @@ class _Assembly:
         truth, found = self.loaded.labels[self.roles.truth], dict[Field, Sequence[str]]()
         if not isinstance(truth, Coded) or len(truth.values) > limits.MAX_CLASSES:
             return found
-        labels = true_labels(truth)
+        labels = true_labels(truth, self.options)
         for field in (model.labels for model in self.roles.models if model.labels):
             if isinstance(cells := self.loaded.labels[field], Coded):
                 if self.options.round:

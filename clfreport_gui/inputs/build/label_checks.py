@@ -96,7 +96,8 @@ def check_in_common(loaded: Loaded, matching: Matching, fields: Sequence[Field],
             raise NoLabelInCommon(field, ordered(true_labels), ordered(predicted), *shifts)
         if not predicted and field in answers:
             text = tr(
-                "No answer in column “{column}” names one of the true labels ({labels}).",
+                "No answer in column “{column}” names one of the true labels ({labels}). "
+                "If those are codes, give each its word, as in --map-true 0=negative.",
                 column=field.title,
                 labels=quoted(ordered(true_labels), 8),
             )

@@ -15,8 +15,12 @@ from clfreport_gui.messages import Notice, Remedy, UserError, tr
 from clfreport_gui.request import LabelOptions
 
 
-def true_labels(truth: Coded) -> list[str]:
-    return sorted({numeral(text) or text for value in truth.values if not is_missing(text := tidy(value))})
+def true_labels(truth: Coded, options: LabelOptions) -> list[str]:
+    """A truth of codes can be given the words that the answers use."""
+    labels = {numeral(text) or text for value in truth.values if (text := tidy(value))}
+    labels -= {label for label in labels if is_missing(label) and label.lower() != "none"}
+    words = {find_label(old, labels): tidy(new) for old, new in options.map_true}
+    return sorted({words.get(label, label) for label in labels} - {""})
 
 
 def read_answers(cells: Coded, labels: Collection[str], options: LabelOptions) -> list[Found] | None:

@@ -8,6 +8,7 @@ from clfreport_gui.core.predictions import Predictions
 from clfreport_gui.core.tags import Tagging, are_tags
 from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.guess.recurrence import keys_of
+from clfreport_gui.inputs.read.arrays import Coded
 
 
 def tagging_of(predictions: Predictions, true_labels: set[str]) -> Tagging | None:
@@ -24,11 +25,9 @@ def with_sentences(predictions: Predictions, loaded: Loaded, *, is_tagged: bool)
         is_first = is_given & (codes != np.roll(codes, 1))
     elif is_tagged:
         is_first = np.diff(table.lines(np.arange(len(table))), prepend=0) > 1
-        is_first |= (
-            np.roll(np.isin(np.arange(len(table)), predictions.rows, invert=True), 1)
-            if _has_blank_rows(predictions, loaded)
-            else False
-        )
+        truth = loaded.labels[loaded.roles.truth]
+        if isinstance(truth, Coded) and "" in truth.values:  # a spreadsheet saves a blank line as a row of commas
+            is_first |= np.roll(truth.recode(np.array([not value for value in truth.values])), 1)
     else:
         return predictions
     if not (design.sentence or is_first[1:].any() or design.models or design.runs):
@@ -38,8 +37,3 @@ def with_sentences(predictions: Predictions, loaded: Loaded, *, is_tagged: bool)
     numbers = numbers if predictions.rows is None else numbers[predictions.rows]
     firsts = np.maximum.accumulate(np.where(numbers != np.roll(numbers, 1), np.arange(len(numbers)), 0))
     return replace(predictions, sentences=firsts if predictions.samples is None else predictions.samples[firsts])
-
-
-def _has_blank_rows(predictions: Predictions, loaded: Loaded) -> bool:
-    """Rows with no true tag stand between sentences, as a spreadsheet saves them."""
-    return predictions.rows is not None and "" in loaded.labels[loaded.roles.truth].values

@@ -39,7 +39,8 @@ def exploded(table: Table, paired: bool) -> Table:
         if (differs := lengths[place] != own).any():
             row = int(differs.argmax())
             text = tr(
-                "Line {line} of {file} has {count} tags in “{first}” and {other} in “{second}”. Each token needs one in both.",
+                "Line {line} of {file} has {count} tags in “{first}” and {other} in “{second}”. "
+                "Each token needs one in both.",
                 line=lines[row],
                 file=table.name,
                 count=own[row],

@@ -32,7 +32,7 @@ def listed_answers(analysis: Analysis, pattern: str) -> Answers:
     assert isinstance(truth, Coded)
     assert isinstance(cells, Coded)
     options = replace(analysis.request.labelling, answer_pattern=pattern or None, map_pred=(), known_only=True)
-    labels = true_labels(truth)
+    labels = true_labels(truth, options)
     found = read_answers(cells, labels, options) or []
     codes = loaded.aligned(field.table, cells.recode(), -1)[
         evaluation.predictions.source_rows(np.arange(len(evaluation.predictions)))

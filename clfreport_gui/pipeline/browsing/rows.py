@@ -144,7 +144,7 @@ class RowList:
         )
         renamed = self.analysis.request.labelling.mapping or self.analysis.request.labelling.shift
         renamed = renamed or self.analysis.result.report.names != self.analysis.result.report.labels
-        renamed = renamed or evaluation.entities
+        renamed = renamed or evaluation.entities is not None
         for key, title, labels, own in sides:
             is_reworded = key == "predicted" and (evaluation.model.has_answers or self.analysis.request.labelling.round)
             if own and own.is_plain and not (renamed or is_reworded):
@@ -161,9 +161,7 @@ class RowList:
                 ("predicted spans", tr("Predicted spans"), entities.predicted),
             ):
                 texts = partial(marked, entities, spans, self._predictions.classes, words)
-                columns.append(
-                    RowColumn(key, title, cells=lambda rows, texts=texts: from_texts(texts(rows)), rank=np.asarray)
-                )  # type: ignore[misc]
+                columns.append(RowColumn(key, title, cells=texts, rank=np.asarray))
         if evaluation.scoring:
             columns.append(
                 RowColumn("confidence", tr("Confidence"), True, None, self._confidence_cells, self._confidences)
