@@ -111,6 +111,7 @@ class RoleChoices:
     id: tuple[str, ...] = ()
     swap: bool = False
     label_separator: str | None = None
+    round: bool = False  # the predictions are measurements, to be rounded to classes
     model_column: tuple[str, ...] = ()
     run_column: tuple[str, ...] = ()
 
@@ -126,7 +127,6 @@ class LabelOptions:
     skip_unpredicted: bool = False
     answer_pattern: str | None = None
     known_only: bool = False  # a prediction that is no true label is invalid
-    round: bool = False
     positive: str | None = None
     score_kind: str | None = None
 

@@ -13,6 +13,7 @@ _OPTIONS_OF_EDITORS = {
     "columns": "--true COL --pred COL",
     "reading": "--encoding, --delimiter, --[no-]quotes, --skip-lines, --[no-]header, --sheet, --shape",
     "labels": "--map FROM=TO",
+    "answers": "--export rows, --answer-pattern REGEX, --map-pred ANSWER=LABEL, --exact-labels",
     "threshold": "--threshold X",
 }
 

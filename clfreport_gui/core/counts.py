@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from clfreport_gui.core.metrics import Margins, Outcomes
+from clfreport_gui.core.metrics import METRICS, Margins, Outcomes
 from clfreport_gui.core.predictions import Array, Labels, Predictions, is_right
 from clfreport_gui.progress import chunks
 
@@ -60,6 +60,10 @@ class Counts:
     strays: Array | None = None
     is_clustered: bool = False  # the rows come in sentences, so the counts alone give no interval
     background: int = 0  # as in `Predictions`. With any, `correct`, `total` and `samples` are of the tokens.
+
+    def can_give(self, metric: str) -> bool:
+        """Entities have no true negatives."""
+        return not (self.background and "tn" in METRICS[metric].involves)
 
     @property
     def margins(self) -> Margins:

@@ -45,7 +45,15 @@ def explain_class(words: Wording, code: int, metric: Metric) -> Explanation:
             tr("Here TP, FP, FN and TN are counted for {name}, though it is not the positive class.", name=name)
         )
     title = tr("{metric} of {name}", metric=tr(metric.title), name=name)
-    return Explanation(title, sentence, steps, [*notes, *words.amount_notes], value, name, amounts)
+    return Explanation(
+        title,
+        sentence,
+        steps,
+        [*notes, *words.amount_notes],
+        value,
+        name,
+        None if report.counts.background else amounts,
+    )
 
 
 def _sentence(words: Wording, key: str, name: str, amounts: dict[str, float]) -> str:

@@ -95,7 +95,7 @@ def build_report(
         averages=_averages(counts, chosen, outcomes, zero_division),
         overall=overall,
         zero_division=zero_division,
-        columns=tuple(key for key in METRICS if key in STANDARD or key in extra),
+        columns=tuple(key for key in METRICS if key in STANDARD or (key in extra and counts.can_give(key))),
         summaries=tuple(summaries),
     )
 

@@ -55,3 +55,4 @@ class Schema:
     counted: bool = False  # the weights are numbers of identical samples
     label_separator: str | None = None
     design: Design = Design()
+    rounded: bool = False

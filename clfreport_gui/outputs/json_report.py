@@ -54,7 +54,7 @@ def _numbers(values: dict[str, float]) -> dict[str, float]:
 
 def _model(result: Result) -> dict[str, Any]:
     report, evaluation, intervals = result.report, result.evaluation, result.intervals
-    keys = list(dict.fromkeys([*report.columns, *OUTCOMES]))
+    keys = list(dict.fromkeys([*report.columns, *filter(report.counts.can_give, OUTCOMES)]))
     columns = [report.values[key].tolist() for key in keys]
     classes: list[dict[str, Any]] = [
         {"label": label, "name": name, **_numbers(dict(zip(keys, values, strict=True)))}

@@ -59,7 +59,7 @@ def test_they_are_offered_where_mistakes_are_near_and_explained(write, report, c
     path = write(csv_text({"y_true": truth, "y_pred": predicted}))
     assert "looks-ordered" in report(path).notices
     text = cli(path, "--metrics", "kappa_quadratic", "--explain", "kappa_quadratic").out
-    assert f"= {expected(truth, predicted)[1]:.2f}" in text
+    assert f"= {expected(truth, predicted)[1]:.3f}" in text
 
 
 def test_continuous_predictions_can_be_rounded(write, refusal, report):

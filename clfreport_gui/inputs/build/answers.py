@@ -60,7 +60,8 @@ def are_sentences(values: Sequence[str], labels: Collection[str]) -> bool:
         return False
     known, longest = set(map(undressed, labels)), max(map(_words, labels))
     strays = [text for value in values[:2000] if (text := value.strip()[:200]) and undressed(text) not in known]
-    return bool(strays) and 4 * sum(_words(text) > longest + 1 or text[0] in "{<\\" for text in strays) >= len(strays)
+    sentences = sum((_words(text) > longest + 1 and not text.istitle()) or text[0] in "{<\\" for text in strays)
+    return bool(strays) and 4 * sentences >= len(strays)
 
 
 def _words(text: str) -> float:

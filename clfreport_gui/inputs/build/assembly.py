@@ -114,7 +114,7 @@ class _Assembly:
         labels = true_labels(truth, self.options)
         for field in (model.labels for model in self.roles.models if model.labels):
             if isinstance(cells := self.loaded.labels[field], Coded):
-                if self.options.round:
+                if self.roles.rounded:
                     found[field] = rounded(cells.values, labels)
                 elif (answers := read_answers(cells, labels, self.options)) is not None:
                     self.answers[field], found[field] = answers, [own.label or "" for own in answers]

@@ -33,6 +33,7 @@ class Roles:
     other_truths: tuple[Field, ...]
     keys: Mapping[Table, Sequence[tuple[Column, Column]]]
     design: Design
+    rounded: bool
 
     @classmethod
     def of(cls, schema: Schema, tables: Sequence[Table]) -> "Roles":
@@ -53,6 +54,7 @@ class Roles:
                 for join in schema.joins
             },
             schema.design,
+            schema.rounded,
         )
 
     @property
@@ -86,9 +88,11 @@ class Loaded:
     @property
     def groupable(self) -> list[tuple[str, str]]:
         """The ways to split the rows into groups: what a request calls each, and its title."""
+        design = self.roles.design
         first_of: dict[tuple[str, frozenset[str]], Column] = {}  # each model's file may have the same one
         for column in self.spare_columns:
-            if len(column.vocabulary) > 1 and column.name not in self.roles.design.models:
+            is_of_text = column.name == design.sentence or (design.sentence and column.hints.says("token"))
+            if len(column.vocabulary) > 1 and column.name not in design.models and not is_of_text:
                 first_of.setdefault((column.name, frozenset(column.vocabulary)), column)
         found = []
         for column in first_of.values():

@@ -34,7 +34,7 @@ def read_answers(cells: Coded, labels: Collection[str], options: LabelOptions) -
         return None
     chosen = {old.strip(): new for old, new in (*options.mapping, *options.map_pred)}
     for place, value in enumerate(cells.values if chosen else ()):
-        if (new := chosen.get(value.strip())) is not None and find_label(value, set(labels)) is None:
+        if (new := chosen.get(value.strip())) is not None and value.strip() not in labels:
             found[place] = Found(new or None, "chosen" if new else "invalid")
     return found
 
@@ -46,7 +46,9 @@ def answers_notice(model: str | None, found: Sequence[Found], rows: np.ndarray) 
         times[own.rule] += amount
     counts = tr("; ").join(f"{tr(title)}: {times[rule]:,}" for rule, title in RULES.items() if times[rule])
     text = tr("Labels are taken from the answers, and an invalid one is a miss. {counts}.", counts=counts)
-    return Notice("answers", f"{model}: {text}" if model else text, (Remedy(tr("Check the answers…"), opens="labels"),))
+    return Notice(
+        "answers", f"{model}: {text}" if model else text, (Remedy(tr("Check the answers…"), opens="answers"),)
+    )
 
 
 def rounded(values: Sequence[str], labels: Sequence[str]) -> list[str]:

@@ -33,6 +33,8 @@ class Attachments:
 
         weight, counted = self._weight()
         truth, models = reading.truth, [ModelSchema(place(m.labels), place(m.scores)) for m in reading.models]
+        if self._choices.round:
+            models = [ModelSchema(model.labels or model.scores, None) for model in models]
         fields = [*self._outputs, *reading.other_truths, *filter(None, [weight])]
         others = [table for table in self._tables if table is not home and any(f.table is table for f in fields)]
         keys = {table: self._keys(home, table) for table in others}
@@ -59,6 +61,7 @@ class Attachments:
             counted=counted,
             label_separator=self._separator(),
             design=design,
+            rounded=self._choices.round,
         )
 
     def _weight(self) -> tuple[Field | None, bool]:

@@ -57,7 +57,9 @@ def settle(files: Sequence[Sequence[Table]], options: Sequence[ReadOptions], cho
     best = decision.best
     if best is None:
         raise questions.no_reading(files, options, [])
-    is_told = bool(choices.true and any((*choices.pred, *choices.score))) or options[0].shape == "matrix"
+    is_told = (
+        bool(choices.true and any((*choices.pred, *choices.score))) or choices.round or options[0].shape == "matrix"
+    )
     if not (best.is_likely or is_told):
         raise questions.no_reading(files, options, [best, *decision.rivals])
     if decision.margin < MARGIN:

@@ -34,7 +34,8 @@ def _is_other(column: Column) -> bool:
     words = column.hints
     is_flag = words.says("flag") and column.is_indicator and not words.only("truth")
     is_weight = words.only("count", "weight", "sample weight") and words.words != ("0",)
-    is_bookkeeping = column.is_from_path or (words.says("bookkeeping") and not words.says("truth"))
+    is_token = column.table.origin.format == "tagged" and (words.says("token") or "feature" in words.words)
+    is_bookkeeping = column.is_from_path or is_token or (words.says("bookkeeping") and not words.says("truth"))
     return column.is_id or is_flag or is_weight or is_bookkeeping
 
 

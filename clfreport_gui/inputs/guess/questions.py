@@ -128,7 +128,7 @@ def regression(truth: Field) -> UserError:
 
 
 def too_few_scores(scores: Field, classes: int) -> UserError:
-    rounding = Remedy(tr("Round the predictions"), {"round": True, "pred": (scores.title,), "score": ("",)})
+    rounding = Remedy(tr("Round the predictions"), {"round": True})
     return UserError(
         tr(
             "Column “{column}” of {file} has one number a row, but the truth has {count} classes. "

@@ -39,6 +39,8 @@ def tagged_table(store: Store, origin: Origin, head: str, paired: bool) -> Table
         return _a_sentence_a_line(store, origin, has_words=False)
     width = Counter(map(len, rows)).most_common(1)[0][0]
     header = rows[0] if len(rows[0]) == width and not is_tag(rows[0][-1]) else None
+    if header is None and not is_tag(rows[0][-1]):
+        return None
     body = [row for row in rows[header is not None :] if len(row) >= width]
     tags = [[row[-place] for row in body] for place in range(1, width + 1)]
     count = next((n for n, own in enumerate(tags) if sum(map(is_tag, own)) < 0.9 * len(own)), width)

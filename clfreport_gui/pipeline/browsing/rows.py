@@ -146,7 +146,7 @@ class RowList:
         renamed = renamed or self.analysis.result.report.names != self.analysis.result.report.labels
         renamed = renamed or evaluation.entities is not None
         for key, title, labels, own in sides:
-            is_reworded = key == "predicted" and (evaluation.model.has_answers or self.analysis.request.labelling.round)
+            is_reworded = key == "predicted" and (evaluation.model.has_answers or loaded.roles.rounded)
             if own and own.is_plain and not (renamed or is_reworded):
                 columns.append(from_file(own.first))
             else:
