@@ -110,27 +110,13 @@ def as_codes(array: pa.Array) -> tuple[Array, pa.Array]:
     return to_numpy(indices, len(values) - 1).astype(code_type(len(values))), values
 
 
-def merged(known: pa.Array, values: pa.Array) -> tuple[pa.Array, Array]:
-    """The `known` texts followed by the new ones among `values`, and the place of each of `values`."""
-    both = [
-        pa.DictionaryArray.from_buffers(
-            TEXT_CODES, len(texts), [None, pa.py_buffer(np.arange(len(texts), dtype=np.int32))], texts
-        )
-        for texts in (known, values)
-    ]
-    unified = pa.chunked_array(both, TEXT_CODES).unify_dictionaries().chunk(1)
-    return unified.dictionary, to_numpy(unified.indices)
-
-
-def unified(blocks: Sequence[tuple[Array, pa.Array]]) -> tuple[Array, pa.Array]:
-    """The codes and texts of several blocks, as those of one."""
-    is_alike = all(values.equals(blocks[0][1]) for _, values in blocks)  # as the ids of runs on one test set are
-    whole = pa.concat_arrays([values for _, values in blocks[: 1 if is_alike else None]]).dictionary_encode()
+def merged(blocks: Sequence[pa.Array]) -> tuple[pa.Array, list[Array]]:
+    """The distinct texts of all the blocks, and the place among them of each block's own."""
+    is_alike = all(values.equals(blocks[0]) for values in blocks)  # as the ids of runs on one test set are
+    whole = pa.concat_arrays(blocks[:1] if is_alike else blocks).dictionary_encode()
     places = to_numpy(whole.indices).astype(code_type(len(whole.dictionary)))
-    if is_alike:
-        return places[np.concatenate([codes for codes, _ in blocks])], whole.dictionary
-    lookups = np.split(places, np.cumsum([len(values) for _, values in blocks])[:-1])
-    return np.concatenate([own[codes] for own, (codes, _) in zip(lookups, blocks, strict=True)]), whole.dictionary
+    ends = np.cumsum([len(values) for values in blocks])[:-1]
+    return whole.dictionary, [places] * len(blocks) if is_alike else np.split(places, ends)
 
 
 def without_unused(array: pa.Array) -> pa.Array:

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from clfreport_gui.core.predictions import Array, code_type
+from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.read.arrays import (
     GROUPED,
@@ -20,11 +20,9 @@ from clfreport_gui.inputs.read.arrays import (
     as_numbers,
     as_text,
     from_numpy,
-    from_texts,
     merged,
     to_numpy,
     to_texts,
-    unified,
 )
 from clfreport_gui.inputs.read.cells import is_list, list_items
 from clfreport_gui.messages import Notice, UserError, choose_columns, file_settings, listing, tr, trn
@@ -153,13 +151,16 @@ class Table(ABC):
 
         coded, numeric, text, keyed = zip(*self._scan(wanted, {*coders, *keys} - uncoded, convert), strict=True)
         for place, (column, coder) in enumerate(coders.items()):
-            self._labels[column] = Coded(coder.values.to_pylist(), [block[place] for block in coded])
+            values, parts = _merged([block[place] for block in coded])
+            coder.check(values)
+            self._labels[column] = Coded(values.to_pylist(), parts)
         for place, group in enumerate(groups):
             self._numbers[group] = np.concatenate([block[place] for block in numeric])
         for place, column in enumerate(plain):
             self._texts[column] = pa.chunked_array([block[place] for block in text])
         for place, column in enumerate(keys):
-            self._distinct[column] = unified([block[place] for block in keyed])
+            values, parts = _merged([block[place] for block in keyed])
+            self._distinct[column] = np.concatenate([places[codes] for codes, places in parts]), values
 
     def distinct(self, column: int) -> tuple[Array, pa.Array]:
         """Each row's code, and the text of each code, however many there are."""
@@ -261,23 +262,35 @@ def _stacked(arrays: list[pa.Array], decimal_comma: bool) -> Array:
     return np.column_stack([as_numbers(array, decimal_comma=decimal_comma) for array in arrays])
 
 
+def _merged(blocks: Sequence[tuple[Array, pa.Array]]) -> tuple[pa.Array, list[tuple[Array, Array]]]:
+    values, places = merged([own for _, own in blocks])
+    return values, [(codes, own) for (codes, _), own in zip(blocks, places, strict=True)]
+
+
 class _Coder:
-    """Gathers a column's distinct values from blocks that are parsed side by side."""
+    """Codes the blocks of a column of labels side by side, and stops early if they are plainly too many."""
 
     def __init__(self, table: Table, column: int) -> None:
-        self.values = from_texts([])
+        self._seen: list[pa.Array] = []
+        self._unchecked = 0
         self._lock = threading.Lock()
         self._table, self._column = table, column
         # Sets of labels come in far more combinations than there are classes.
         self._limited = not any(is_list(cell.strip()) for cell in table.samples[column][:20] if cell)
 
-    def add(self, array: pa.Array) -> tuple[Array, Array]:
+    def add(self, array: pa.Array) -> tuple[Array, pa.Array]:
         codes, values = as_codes(array)
         with self._lock:
-            self.values, places = merged(self.values, values)
-        if self._limited and len(self.values) > 10 * limits.MAX_CLASSES:
+            self._seen.append(values)
+            self._unchecked += len(values)
+            if self._limited and self._unchecked > 10 * limits.MAX_CLASSES:
+                self._seen, self._unchecked = [merged(self._seen)[0]], 0
+                self.check(self._seen[0])
+        return codes, values
+
+    def check(self, values: pa.Array) -> None:
+        if self._limited and len(values) > 10 * limits.MAX_CLASSES:
             raise too_many_classes(self._table.name, self._table.names[self._column])
-        return codes, places.astype(code_type(len(self.values)))
 
 
 def _column_names(header: Sequence[str]) -> tuple[str, ...]:
