@@ -4,11 +4,13 @@ import io
 import numpy as np
 from hypothesis import strategies as st
 
+from clfreport_gui.core.metrics import OPTIONAL
 from clfreport_gui.messages import ASSETS
 from clfreport_gui.pipeline.analysis import analyse
-from clfreport_gui.request import Request, Source
+from clfreport_gui.request import ORDINAL, Request, Source
 
 EXAMPLES = ASSETS / "examples"
+UNORDERED = tuple(key for key in OPTIONAL if key not in ORDINAL)
 seeds = st.integers(0, 2**32 - 1)
 
 

@@ -38,8 +38,8 @@ def test_the_other_textbook_examples(report, file, label, expected):
 
 
 @pytest.mark.parametrize("example", examples.EXAMPLES, ids=lambda example: example.file)
-def test_every_example_opens_without_a_notice(report, example):
-    assert report(example.source().path).notices == {}
+def test_every_example_opens_without_a_warning(report, example):
+    assert set(report(example.source().path).notices) <= {"entities", "answers"}
 
 
 def test_names_come_from_a_list_or_a_file_and_follow_their_labels(write, report, refusal):

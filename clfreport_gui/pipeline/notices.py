@@ -121,7 +121,7 @@ def _of_invented(result: Result, request: Request) -> list[Notice]:
     report = result.report
     invented = [name for name, support in zip(report.names, report.values["support"], strict=True) if not support]
     is_open = report.counts.pairs and not report.counts.is_clustered and request.report.labels is None
-    if not is_open or len(invented) < 2 or any(map(str.isdigit, invented)) or result.evaluation.from_scores:
+    if not is_open or len(invented) < 3 or any(map(str.isdigit, invented)) or result.evaluation.from_scores:
         return []
     text = tr("{labels} are predicted but never true, and count as classes.", labels=quoted(invented, 3))
     return [Notice("invented-labels", text, (Remedy(tr("Count them as invalid"), {"known_only": True}),))]

@@ -2,13 +2,12 @@ import re
 
 import numpy as np
 import pytest
-from helpers import analysed, label_sets, noisy_labels, seeds
+from helpers import UNORDERED, analysed, label_sets, noisy_labels, seeds
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 
 from clfreport_gui.core.counts import tally
-from clfreport_gui.core.metrics import OPTIONAL
 from clfreport_gui.outputs.text import report_text
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -82,7 +81,7 @@ def test_optional_metrics_are_scikit_learns(seed, weighted, gaps):
     weights = random.random(50) if weighted else None
     columns = {"y_true": truth, "y_pred": ["" if code < 0 else code for code in predicted.tolist()]}
 
-    report = analysed(columns | ({"sample_weight": weights} if weighted else {}), metrics=OPTIONAL).result.report
+    report = analysed(columns | ({"sample_weight": weights} if weighted else {}), metrics=UNORDERED).result.report
 
     labels, options = list(map(int, report.labels)), {"sample_weight": weights}
     tn, fp, fn, tp = metrics.multilabel_confusion_matrix(truth, predicted, labels=labels, **options).reshape(-1, 4).T

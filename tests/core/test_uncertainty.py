@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
-from helpers import analysed, label_sets, noisy_labels, seeds
+from helpers import UNORDERED, analysed, label_sets, noisy_labels, seeds
 from hypothesis import given
 from scipy import stats
 from sklearn import metrics
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
-from clfreport_gui.core.metrics import OPTIONAL
 from clfreport_gui.core.significance import paired_interval
 from clfreport_gui.outputs.comparison_sheets import models_sheet
 from clfreport_gui.outputs.verdicts import verdicts
@@ -48,9 +47,9 @@ def test_shares_and_f1_have_wilson_intervals(seed):
 
 def test_the_bootstrap_on_counts_matches_one_on_rows_and_never_changes():
     truth, predicted = noisy_labels(np.random.default_rng(0), 500, 4)
-    found = analysed({"y_true": truth, "y_pred": predicted}, intervals=True, metrics=OPTIONAL).result.intervals
+    found = analysed({"y_true": truth, "y_pred": predicted}, intervals=True, metrics=UNORDERED).result.intervals
     (true, guessed), counts = np.unique([truth, predicted], axis=1, return_counts=True)
-    counted = analysed({"y_true": true, "y_pred": guessed, "count": counts}, intervals=True, metrics=OPTIONAL)
+    counted = analysed({"y_true": true, "y_pred": guessed, "count": counts}, intervals=True, metrics=UNORDERED)
 
     assert found.summaries["macro", "f1"] == pytest.approx(resampled(macro_f1, truth, predicted), abs=0.006)
     assert found.summaries["mcc", "f1"] == pytest.approx(

@@ -6,13 +6,13 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
 from clfreport_gui.inputs.build.answers import RULES
 from clfreport_gui.messages import UserError, tr
 from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.pipeline.browsing.answers import Answer, Answers, listed_answers
-from clfreport_gui.qt.kit.tables import EDIT, FOREGROUND, SELECTABLE, Index, TableModel, TableView
+from clfreport_gui.qt.kit.tables import EDIT, FOREGROUND, SELECTABLE, Index, Picker, TableModel, TableView
 from clfreport_gui.qt.kit.theme import colours
 from clfreport_gui.qt.kit.widgets import card, column, label, row
 from clfreport_gui.qt.shell.tasks import Task
@@ -48,24 +48,13 @@ class _Model(TableModel):
         return True
 
 
-class _Picker(QStyledItemDelegate):
-    def __init__(self, model: _Model) -> None:
-        super().__init__(model)
-        self._model = model
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor = QComboBox(parent)
-        editor.addItems(["", *self._model.labels])
-        return editor
-
-
 class AnswersPage(QWidget):
     def __init__(self, analysis: Analysis) -> None:
         super().__init__()
         options = analysis.request.labelling
         self._analysis, self._model = analysis, _Model(dict(options.map_pred))
         self.table = TableView(self._model, tr("Answers"), sortable=False)
-        self.table.setItemDelegateForColumn(LABEL, _Picker(self._model))
+        self.table.setItemDelegateForColumn(LABEL, Picker(self, lambda: self._model.labels, editable=False))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.pattern = QLineEdit(
             options.answer_pattern or "", placeholderText=tr("Optional, such as {example}", example=r"Answer: (\w+)")

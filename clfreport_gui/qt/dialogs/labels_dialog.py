@@ -6,10 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QTabWidget,
     QWidget,
@@ -22,7 +19,7 @@ from clfreport_gui.messages import UserError, tr
 from clfreport_gui.pipeline.naming import by_position
 from clfreport_gui.qt.dialogs.answers_page import AnswersPage
 from clfreport_gui.qt.kit.dialog import Button, Dialog
-from clfreport_gui.qt.kit.tables import CHECK, EDIT, SELECTABLE, Index, TableModel, TableView
+from clfreport_gui.qt.kit.tables import CHECK, EDIT, SELECTABLE, Index, Picker, TableModel, TableView
 from clfreport_gui.qt.kit.widgets import button, card, column, holding, label, row, tooltip
 from clfreport_gui.qt.shell.opener import file_dialog
 from clfreport_gui.qt.shell.session import Session
@@ -103,18 +100,6 @@ class _Model(TableModel):
         return True
 
 
-class _LabelPicker(QStyledItemDelegate):
-    def __init__(self, model: _Model) -> None:
-        super().__init__(model)
-        self._model = model
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor = QComboBox(parent, editable=True)
-        editor.setCompleter(None)  # type: ignore[arg-type]
-        editor.addItems(["", *(entry.label for entry in self._model.entries[:_MOST_OFFERED])])
-        return editor
-
-
 class LabelsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, request: Request) -> None:
         super().__init__(parent, tr("Labels"), Button.Ok | Button.Cancel | Button.Reset)
@@ -123,7 +108,8 @@ class LabelsDialog(Dialog):
         self.table = TableView(self._model, tr("Labels"), sortable=False)
         self.table.setShowGrid(True)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.table.setItemDelegateForColumn(READ_AS, _LabelPicker(self._model))
+        picker = Picker(self, lambda: [entry.label for entry in self._model.entries[:_MOST_OFFERED]], editable=True)
+        self.table.setItemDelegateForColumn(READ_AS, picker)
         self.table.setEditTriggers(self.table.editTriggers() | QTableView.EditTrigger.SelectedClicked)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)

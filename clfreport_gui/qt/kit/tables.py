@@ -1,6 +1,6 @@
 """The table view that all tables are shown in, and the model of a `Sheet`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import (
@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QComboBox, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from clfreport_gui.outputs.delimited import delimited
 from clfreport_gui.outputs.markup import html_table
@@ -177,6 +177,21 @@ class TableView(QTableView):
 
     def copy(self) -> None:
         copy_cells([(self.table, *self.selected_area())])
+
+
+class Picker(QStyledItemDelegate):
+    """Edits a cell with a list of choices, after a blank one."""
+
+    def __init__(self, parent: QWidget, choices: Callable[[], Sequence[str]], *, editable: bool) -> None:
+        super().__init__(parent)
+        self._choices, self._editable = choices, editable
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor = QComboBox(parent, editable=self._editable)
+        if self._editable:
+            editor.setCompleter(None)  # type: ignore[arg-type]
+        editor.addItems(["", *self._choices()])
+        return editor
 
 
 def copy_cells(areas: Sequence[tuple[TableModel, list[int], list[int]]]) -> None:
