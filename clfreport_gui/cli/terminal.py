@@ -14,6 +14,7 @@ _OPTIONS_OF_EDITORS = {
     "reading": "--encoding, --delimiter, --[no-]quotes, --skip-lines, --[no-]header, --sheet, --shape",
     "labels": "--map FROM=TO",
     "answers": "--export rows, --answer-pattern REGEX, --map-pred ANSWER=LABEL, --exact-labels",
+    "order": "--labels A,B,C",
     "threshold": "--threshold X",
 }
 

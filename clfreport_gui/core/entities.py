@@ -6,7 +6,7 @@ import numpy as np
 
 from clfreport_gui.core.counts import count
 from clfreport_gui.core.evaluation import Entities, Evaluation
-from clfreport_gui.core.predictions import Array, Model, code_type
+from clfreport_gui.core.predictions import Array, Model, Predictions, code_type
 from clfreport_gui.core.tags import Spans, Tagging
 from clfreport_gui.messages import Remedy, UserError, tr
 
@@ -17,6 +17,7 @@ BACKGROUND = ("(boundary)", "(none)")
 def as_entities(tokens: Evaluation, tagging: Tagging, strict: bool) -> Evaluation:
     whole = tokens.predictions
     is_first = np.zeros(len(whole), bool) if whole.sentences is None else whole.sentences != np.roll(whole.sentences, 1)
+    is_first |= False if whole.runs is None else whole.runs.codes != np.roll(whole.runs.codes, 1)
     is_first[0] = True
     scheme = tagging.scheme_of(whole.truth, is_first) if strict else None
     true, predicted = (tagging.spans(codes, is_first, scheme) for codes in (whole.truth, tokens.predicted))
@@ -43,6 +44,11 @@ def as_entities(tokens: Evaluation, tagging: Tagging, strict: bool) -> Evaluatio
     found, of_tokens = count(rows, guessed), tokens.counts
     counts = replace(found, total=of_tokens.total, correct=of_tokens.correct, samples=of_tokens.samples)
     return Evaluation(rows, model, None, None, counts, Entities(tokens, anchors, true, predicted, scheme))
+
+
+def without_fillers(tokens: Predictions, tagging: Tagging) -> Predictions:
+    """The later pieces of a word would cut its entity in two."""
+    return tokens.subset(~tagging.is_filler[tokens.truth]) if tagging.is_filler.any() else tokens
 
 
 def _overlap(spans: Spans, others: Spans) -> Array:

@@ -67,6 +67,8 @@ def _sentence(words: Wording, key: str, name: str, amounts: dict[str, float]) ->
             fn=words.amount(fn),
             fp=words.amount(fp),
         )
+    if words.result.report.counts.background and not METRICS[key].is_ratio:  # entities are no part of a known whole
+        return tr(METRICS[key].description)
     part, whole = {
         "precision": (tp, tp + fp),
         "recall": (tp, tp + fn),

@@ -11,12 +11,12 @@ from clfreport_gui.core.predictions import Array
 
 OUT, BEGIN, INSIDE, END, SINGLE = range(5)
 _ROLES = {"B": BEGIN, "I": INSIDE, "M": INSIDE, "E": END, "L": END, "S": SINGLE, "U": SINGLE}
-_TAG = re.compile(r"([BIMELSU])(?:[-_](.+))?")
-_OUTSIDE = frozenset({"O", "o", "X", "[CLS]", "[SEP]", "[PAD]", "PAD", "<pad>", "<PAD>", "-100"})
+_TAG = re.compile(r"([BIMELSU])(?:[-_]([^\s,;|/]+))?")
+FILLERS = frozenset({"X", "[CLS]", "[SEP]", "[PAD]", "PAD", "<pad>", "<PAD>", "-100"})  # of pieces that are no words
 
 
 def is_tag(text: str) -> bool:
-    return text in _OUTSIDE or _TAG.fullmatch(text) is not None
+    return text in ("O", "o") or text in FILLERS or _TAG.fullmatch(text) is not None
 
 
 def are_tags(labels: Collection[str]) -> bool:
@@ -65,6 +65,7 @@ class Tagging:
     types: Array
     names: tuple[str, ...]
     prefixes: frozenset[str]
+    is_filler: Array
 
     @classmethod
     def of(cls, classes: Sequence[str]) -> Self:
@@ -73,7 +74,21 @@ class Tagging:
         code_of = {name: code for code, name in enumerate(names)}
         roles = np.array([_ROLES[tag[1]] if tag else OUT for tag in tags], np.int8)
         types = np.array([code_of[tag[2] or "_"] if tag else -1 for tag in tags], np.int32)
-        return cls(roles, types, tuple(names), frozenset(tag[1] for tag in tags if tag))
+        return cls(
+            roles,
+            types,
+            tuple(names),
+            frozenset(tag[1] for tag in tags if tag),
+            np.array([label in FILLERS for label in classes]),
+        )
+
+    def is_in_order(self, truth: Array) -> bool:
+        """Whether tags go on from the one before, as in a text. Classes that only look like tags come in any order."""
+        roles, types = self.roles[truth], self.types[truth]
+        is_later = (roles[1:] == INSIDE) | (roles[1:] == END)
+        return bool(
+            is_later.any() and np.mean((types[1:] == types[:-1])[is_later] & (roles[:-1][is_later] <= INSIDE)) > 0.8
+        )
 
     def scheme_of(self, truth: Array, is_first: Array) -> str:
         chunks = self._chunks(self.roles[truth], self.types[truth], is_first)[1]

@@ -1,7 +1,7 @@
 """Runs a request through every stage, and gathers what the front ends show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from clfreport_gui.core.breakdown import Breakdown
 from clfreport_gui.core.compare import Comparison
 from clfreport_gui.core.counts import Counts
-from clfreport_gui.core.entities import as_entities
+from clfreport_gui.core.entities import as_entities, without_fillers
 from clfreport_gui.core.evaluation import Evaluation, evaluate
 from clfreport_gui.core.groups import Groups, count_groups
 from clfreport_gui.core.matrix import Matrix, build_matrix
@@ -18,6 +18,7 @@ from clfreport_gui.core.predictions import Predictions
 from clfreport_gui.core.report import Report, build_report
 from clfreport_gui.core.result import Result, build_spreads, report_intervals
 from clfreport_gui.core.scoring import Scoring
+from clfreport_gui.core.tags import Tagging, are_tags
 from clfreport_gui.filters import Filter
 from clfreport_gui.inputs.build.assembly import Dataset, assemble
 from clfreport_gui.inputs.build.filtering import choose_rows, default_split
@@ -28,7 +29,7 @@ from clfreport_gui.messages import Notice, Remedy, UserError, quoted, tr
 from clfreport_gui.pipeline import notices
 from clfreport_gui.pipeline.cache import Cache
 from clfreport_gui.pipeline.columns import Columns
-from clfreport_gui.pipeline.naming import Naming, name_classes, with_names
+from clfreport_gui.pipeline.naming import Naming, by_position, name_classes, with_names
 from clfreport_gui.pipeline.sources import settled
 from clfreport_gui.request import ReportOptions, Request, Scope, ViewOptions
 
@@ -116,6 +117,10 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
     dataset = cache(assemble, loaded, request.labelling, rows)
     if (names := loaded.roles.truth.table.origin.class_names) and not options.target_names:
         options = with_names(options, names, dataset.predictions.classes)
+    if dataset.tagging is None and options.target_names and are_tags(options.target_names):
+        dataset = cache(_tagged_by_names, dataset, options.target_names)
+    if dataset.tagging and scope.unit != "token" and are_tags(options.target_names):
+        options = replace(options, target_names=())  # they name the tags, and the report is of types
     everything = _evaluations(dataset, dataset.parts, scope, cache)
     naming = name_classes(everything[0].predictions, [evaluation.counts for evaluation in everything], options)
     basis = Basis(naming.codes, options.zero_division)
@@ -145,6 +150,13 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
     return analysis
 
 
+def _tagged_by_names(dataset: Dataset, names: tuple[str, ...]) -> Dataset:
+    """Numbered tags, as Hugging Face's are, mark entities once they have their names."""
+    if dataset.predictions.sentences is None:
+        return dataset
+    return replace(dataset, tagging=Tagging.of(by_position(names, dataset.predictions.classes)))
+
+
 def _filters(split: Filter | None, request: Request) -> tuple[Filter, ...]:
     return (*filter(None, [split]), *(Filter.parse(text) for text in request.scope.where if text))
 
@@ -164,6 +176,8 @@ def _check_measures(view: ViewOptions, possible: Sequence[str]) -> None:
 
 def _evaluations(dataset: Dataset, parts: Sequence[Predictions], scope: Scope, cache: Cache) -> list[Evaluation]:
     threshold = scope.threshold
+    if dataset.tagging and scope.unit != "token":
+        parts = [cache(without_fillers, part, dataset.tagging) for part in parts]
     models = [
         (part, model, cache(Scoring, part, model) if model.scores else None) for part in parts for model in part.models
     ]
@@ -174,7 +188,12 @@ def _evaluations(dataset: Dataset, parts: Sequence[Predictions], scope: Scope, c
         return found
     tokens = Remedy(tr("Score the tokens"), {"unit": "token"})
     if dataset.tagging is None:
-        raise UserError(tr("Entities need tags such as B-PER, I-PER and O, and these labels are not."), tokens)
+        raise UserError(
+            tr(
+                "Entities need tags such as B-PER, I-PER and O, and these labels are not. Give numbered tags their names."
+            ),
+            tokens,
+        )
     if dataset.tagging.prefixes >= {"L", "E"} or dataset.tagging.prefixes >= {"U", "S"}:
         raise UserError(
             tr("The tags mix the schemes BILOU and BIOES. Write the truth and the predictions in one."), tokens

@@ -9,9 +9,10 @@ from clfreport_gui.core.intervals import why_none
 from clfreport_gui.core.ordinal import are_whole_numbers
 from clfreport_gui.core.report import undefined_notices
 from clfreport_gui.core.result import Result
+from clfreport_gui.core.tags import FILLERS
 from clfreport_gui.filters import Filter
 from clfreport_gui.inputs.schema import Design
-from clfreport_gui.messages import Notice, Remedy, edit_labels, quoted, tr, trn
+from clfreport_gui.messages import Notice, Remedy, quoted, tr, trn
 from clfreport_gui.pipeline.numbering import numbering_notices
 from clfreport_gui.request import ORDINAL, Request, Scope
 
@@ -89,6 +90,9 @@ def _of_entities(result: Result) -> list[Notice]:
     if not (entities := result.evaluation.entities):
         return []
     notices = [Notice("entities", unit_sentence(entities), (Remedy(tr("Score the tokens"), {"unit": "token"}),))]
+    if fillers := FILLERS.intersection(entities.tokens.predictions.classes):
+        text = tr("Tokens whose true tag is {tags} are no words, and are left out.", tags=quoted(sorted(fillers)))
+        notices.append(Notice("filler-tags", text))
     if entities.tokens.predictions.sentences is None:
         text = tr("Nothing marks where sentences end, so an entity can run on into the next. Add a sentence number.")
         notices.append(Notice("no-sentences", text))
@@ -106,7 +110,7 @@ def _of_order(result: Result, request: Request) -> list[Notice]:
     is_numbered = are_whole_numbers(labels)
     if not set(ORDINAL).isdisjoint((*report.summaries, *request.view.measures, request.view.verdict_on)):
         text = tr("The classes are taken as steps in this order: {classes}.", classes=quoted(report.names, 12))
-        return [] if is_numbered else [Notice("order", text, (edit_labels(),))]
+        return [] if is_numbered else [Notice("order", text, (Remedy(tr("Change the order…"), opens="order"),))]
     if not (is_numbered and pairs and 4 <= len(labels) <= 12 and not report.counts.background):
         return []
     is_wrong = (pairs.true != pairs.predicted) & (pairs.predicted < len(labels))

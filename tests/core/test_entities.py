@@ -172,3 +172,24 @@ def test_fasttext(write, report):
         report(truth, write("__label__a 0.9\n__label__a 0.6\n__label__b 0.7\n", "out.txt")).by_label["b"]["recall"]
         == 0.5
     )
+
+
+@pytest.mark.parametrize("classes", [["B-Class", "E-Class", "S-Class"], ["B-ALL", "B-CLL", "O"]])
+def test_classes_that_look_like_tags_but_come_in_any_order_are_classes(classes):
+    truth, predicted = np.random.default_rng(0).choice(classes, (2, 60))
+    assert analysed({"true": truth, "pred": predicted}).result.report.labels == classes
+
+
+def test_pieces_of_words_do_not_cut_an_entity():
+    report = of("New B-LOC B-LOC\n##er X X\nYork I-LOC I-LOC\n\nis O O\n").result.report
+    assert (report.values["support"].tolist(), report.averages["micro"]["f1"]) == ([1], 1)
+
+
+def test_chunk_tags_are_not_the_truth_and_numbered_tags_can_be_named(write, report):
+    expected = pytest.approx(f1_score(TRUTH, PREDICTED))
+    gold = write(conll(TRUTH).replace("w ", "w NN B-NP "), "gold.txt")
+    assert report(gold, write(conll(PREDICTED), "pred.txt")).averages["micro"]["f1"] == expected
+    names = ["O", "B-LOC", "I-LOC", "B-PER", "I-PER"]
+    rows = ({"labels": [-100, *map(names.index, a)], "preds": [0, *map(names.index, b)]} for a, b in PAIRS)
+    found = report(write("\n".join(map(json.dumps, rows)), "a.jsonl"), "--target-names", ",".join(names))
+    assert found.averages["micro"]["f1"] == expected

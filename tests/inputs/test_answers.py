@@ -32,6 +32,17 @@ MOODS, LETTERS, YES_NO = ["positive", "negative", "very negative"], list("ABCD")
         (LETTERS, "A. water\nB. ice\nC. steam", None, "invalid"),
         (LETTERS, "The answer is A or B", None, "invalid"),
         (LETTERS, "经过分析，答案是B。", "B", "marker"),
+        (LETTERS, "The answer is C. A common wrong answer is B.", "C", "marker"),
+        (LETTERS, "The answer is D. If the answer is A, nothing fits", "D", "marker"),
+        (LETTERS, "I do not think the answer is A.", None, "invalid"),
+        (LETTERS, "Answer: A is wrong, so C", None, "invalid"),
+        (LETTERS, "The answer is A. Wait, it has to be C.", None, "invalid"),
+        (LETTERS, "D.C. is the capital", None, "invalid"),
+        (MOODS, "Sentiment: negative\nThe opening sentiment is positive, though", "negative", "marker"),
+        (MOODS, "It is far from positive.", None, "invalid"),
+        (["1", "2", "3"], "Answer: 2-3", None, "invalid"),
+        (["1", "2", "3"], "Rating: 2/3", "2", "marker"),
+        (["正面", "负面"], "这条评论非常正面", "正面", "mention"),
         (YES_NO, "Yes, there is no doubt", "yes", "mention"),
         (YES_NO, "No one can say for sure", None, "invalid"),
         (YES_NO, "There is no way to tell", None, "invalid"),
@@ -84,3 +95,12 @@ def test_a_bad_pattern_is_an_error(pattern, refusal):
 
 def test_no_pattern_runs_away():
     assert [own.label for own in find_labels(["a" * 5000 + "!", "A"], LETTERS, r"^((?:a+)+|A)$")] == [None, "A"]
+
+
+def test_a_long_invented_label_is_no_answer():
+    assert (
+        "hot dog stand sign"
+        in analysed(
+            {"true": ["cat", "dog"] * 2, "pred": ["cat", "dog", "cat", "hot dog stand sign"]}
+        ).result.report.labels
+    )

@@ -22,25 +22,33 @@ _EVERYDAY = re.compile(r".|\d+|yes|no|true|false|none|others?|maybe|unknown|righ
 _CHINESE = "⺀-鿿"
 _NOUNS = (
     "answer|label|sentiment|classification|category|class|prediction|verdict|choice|option|result|decision|conclusion|"
-    "output|response|emotion|intent|topic|stance|rating"
+    "output|response|emotion|intent|topic|stance|rating|score"
 )
 _DRESS = r"""[\s*_`"'“”‘’「」【】()（）\[\]{}$:：]"""
 _MARKER = re.compile(
-    rf"(?:(?:{_NOUNS})[*\"'\s]*(?:[:=：]|\b(?:is|would be|should be)\b)|(?:classified|categori[sz]ed|labell?ed) as|"
-    r"\\boxed|<answer>|####|(?:答案|标签|类别|分类|情感|倾向|结果|结论|选项)[\"*]*(?:应该?)?[是为:：]|答案|故选|应选)"
+    rf"(?:(?:{_NOUNS})[*\"'\s]*[:=：]|(?:answer|(?:^|[^\w ] ?|the |my |its |overall |final |correct )(?:{_NOUNS}))"
+    r"\** (?:is|would be|should be)|(?:classified|categori[sz]ed|labell?ed) as|\\boxed|<answer>|####"
+    r"|(?:答案|标签|类别|分类|情感|倾向|结果|结论|选项)[\"*]*(?:应该?)?[是为:：]|答案|故选|应选)"
     rf"(?:{_DRESS}|\\text(?:bf)?|option|choice|选项|most likely|clearly)*\Z"
 )
-_NEGATED = re.compile(
-    r"(?:(?:\b(?:not|no|never|neither|nor|cannot|without|than)|n['’]t)(?: [\w'-]+){0,4}[ *\"'(]+"
-    r"|\bnon-?|[不非没无未][^，。；,.;\n]{0,4})\Z"
+# Before a marker, in its clause: what follows is only supposed, or is ruled out.
+_SUPPOSED = re.compile(
+    r"(?:\b(?:not|if|whether|wrong|incorrect|tempting)\b|n['’]t|如果|错误的?)[^.,;:!?\n，。；]{0,24}\Z"
 )
+_REJECTED = re.compile(r"""[*"'.)\s]*(?:\?|is (?:wrong|incorrect|not)\b|错误|不对)""")
+_SECOND_THOUGHT = re.compile(r"\b(?:wait|actually|correction)\b")
+_NEGATED = re.compile(
+    r"(?:(?:\b(?:not|no|never|neither|nor|cannot|without|than|hardly|far from|anything but)|n['’]t)"
+    r"(?: [\w'-]+){0,4}[ *\"'(]+|\bnon-?|(?:[不没]|非(?!常)|无(?!疑))[^，。；,.;\n]{0,4})\Z"
+)
+_PROSE = re.compile(r"(?i)[.!?:\n。，：！是为]|\b(?:i|is|are|was|be|as|it|this)\b")
 _OR = re.compile(
     rf"{_DRESS}*(?:,? ?(?:or|and|to|vs\.?)|[/|,，、或和]|或者|还是){_DRESS}*(?:option |an? |possibly |maybe )?"
 )
 _GOES_ON = re.compile(r" +(?!because|since|as\b|but\b|given|based|is\b|with\b|due\b)[a-z]")
 _OPENING, _SET_OFF = (
     re.compile(rf"{_DRESS}*"),
-    re.compile(r"""[*"'”]*(?:[.,:;!)\]，。：；！）、\n]|\s+[-–—]\s|\s*\Z)(?!\d)"""),
+    re.compile(r"""[*"'”]*(?:[.,:;!)\]](?![A-Za-z])|[，。：；！）、\n]|\s+[-–—]\s|\s*\Z)(?!\d)"""),
 )
 _REACH = 60  # characters before a label
 
@@ -60,7 +68,7 @@ def are_sentences(values: Sequence[str], labels: Collection[str]) -> bool:
         return False
     known, longest = set(map(undressed, labels)), max(map(_words, labels))
     strays = [text for value in values[:2000] if (text := value.strip()[:200]) and undressed(text) not in known]
-    sentences = sum((_words(text) > longest + 1 and not text.istitle()) or text[0] in "{<\\" for text in strays)
+    sentences = sum(_words(text) > longest + (1 if _PROSE.search(text) else 6) or text[0] in "{<\\" for text in strays)
     return bool(strays) and 4 * sentences >= len(strays)
 
 
@@ -92,7 +100,11 @@ class Extractor:
         for place in reversed(range(len(mentions))):
             own = mentions[place]
             marker = _MARKER.search(lower, max(own.start() - _REACH, 0), own.start())
-            if marker and not (self._is_everyday(own) and _GOES_ON.match(text, own.end())):
+            if not marker or _SUPPOSED.search(lower, max(marker.start() - _REACH, 0), marker.start()):
+                continue
+            if _REJECTED.match(lower, own.end()) or self._is_taken_back(mentions[place:], lower):
+                return _INVALID
+            if not (self._is_everyday(own) and _GOES_ON.match(text, own.end())):
                 return _INVALID if self._is_offered(mentions, place, lower) else Found(self._label_of[own[0]], "marker")
         return self._only_mention(mentions, lower)
 
@@ -102,14 +114,21 @@ class Extractor:
         if len(mention[0]) == 1 and text[start] != self._label_of[mention[0]]:
             return False
         edges = (text[start - 1 : start], text[start]), (text[stop : stop + 1], text[stop - 1])
-        is_decimal = mention[0].isdigit() and re.match(r"\.\d", text[stop : stop + 2])
-        return not is_decimal and not any(beside.isalnum() and max(beside, own) < "⺀" for beside, own in edges)
+        is_in_a_sum = mention[0].isdigit() and re.match(r"[.,]\d| ?[-–+×=] ?\d", text[stop : stop + 4])
+        return not is_in_a_sum and not any(beside.isalnum() and max(beside, own) < "⺀" for beside, own in edges)
 
     def _is_everyday(self, mention: re.Match[str]) -> bool:
         return _EVERYDAY.fullmatch(mention[0]) is not None
 
+    def _is_taken_back(self, mentions: Sequence[re.Match[str]], lower: str) -> bool:
+        """The first of these, for another label that comes after second thoughts."""
+        others = [own for own in mentions if own[0] != mentions[0][0]]
+        return bool(others and _SECOND_THOUGHT.search(lower, mentions[0].end(), others[-1].start()))
+
     def _is_offered(self, mentions: Sequence[re.Match[str]], place: int, lower: str) -> bool:
         own = mentions[place]
+        if own[0].isdigit() and lower[own.end() : own.end() + 1] == "/":  # out of so many
+            return False
         return any(
             other[0] != own[0] and _OR.fullmatch(lower, own.end(), other.start())
             for other in mentions[place + 1 : place + 2]
@@ -127,7 +146,15 @@ class Extractor:
         if self._is_everyday(first) and not _OPENING.fullmatch(lower, 0, first.start()):
             return _INVALID
         is_negated = any(_NEGATED.search(lower, max(own.start() - _REACH, 0), own.start()) for own in counted)
-        if is_negated or self._is_offered(mentions, mentions.index(first), lower):
+        is_listed = len(first[0]) == 1 and any(
+            own[0] != first[0] and lower[own.end() : own.end() + 2] in (". ", ") ") for own in mentions
+        )
+        if (
+            is_negated
+            or is_listed
+            or _REJECTED.match(lower, first.end())
+            or self._is_offered(mentions, mentions.index(first), lower)
+        ):
             return _INVALID
         return Found(self._label_of[first[0]], "mention")
 

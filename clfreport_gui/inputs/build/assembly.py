@@ -18,7 +18,7 @@ from clfreport_gui.core.predictions import (
     one_per_row,
     positions,
 )
-from clfreport_gui.core.tags import Tagging
+from clfreport_gui.core.tags import Tagging, are_tags
 from clfreport_gui.inputs.build import scores as score_rules
 from clfreport_gui.inputs.build.answers import Found
 from clfreport_gui.inputs.build.filtering import ChosenRows
@@ -168,8 +168,9 @@ class _Assembly:
         predictions = Predictions(
             self.classes, truth, tuple(models), self._weights(rows), self.roles.counted, positive, rows
         )
+        is_tagged = are_tags(self.matching.true_labels) and not self.loaded.multilabel
+        predictions = with_sentences(with_runs(predictions, self.loaded), self.loaded, is_tagged=is_tagged)
         tagging = tagging_of(predictions, self.matching.true_labels)
-        predictions = with_sentences(with_runs(predictions, self.loaded), self.loaded, is_tagged=tagging is not None)
         notices = [*self.loaded.notices, *chosen.notices, *self.matching.notices, *self.notices]
         notices += look_alike_notices(self.matching, self.options)
         if not self.loaded.multilabel:

@@ -12,8 +12,10 @@ from clfreport_gui.inputs.read.arrays import Coded
 
 
 def tagging_of(predictions: Predictions, true_labels: set[str]) -> Tagging | None:
-    is_plain = not predictions.multilabel and not predictions.counted
-    return Tagging.of(predictions.classes) if is_plain and are_tags(true_labels) else None
+    if predictions.multilabel or predictions.counted or not are_tags(true_labels):
+        return None
+    tagging = Tagging.of(predictions.classes)
+    return tagging if predictions.sentences is not None or tagging.is_in_order(predictions.truth) else None
 
 
 def with_sentences(predictions: Predictions, loaded: Loaded, *, is_tagged: bool) -> Predictions:
@@ -30,7 +32,7 @@ def with_sentences(predictions: Predictions, loaded: Loaded, *, is_tagged: bool)
             is_first |= np.roll(truth.recode(np.array([not value for value in truth.values])), 1)
     else:
         return predictions
-    if not (design.sentence or is_first[1:].any() or design.models or design.runs):
+    if not (design.sentence or is_first[1:].any()):
         return predictions
     blocks = keys_of(table, (*design.models, *design.runs, *design.parts)).codes
     numbers = np.cumsum(is_first | (blocks != np.roll(blocks, 1)))

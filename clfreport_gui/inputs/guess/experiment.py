@@ -70,7 +70,10 @@ class Experiment:
             return made[0]
         if not are_tags({cell.strip() for cell in self._truth.cells} - {""}):
             return None
-        named = [c for c in columns if (c.hints.says("sentence") or c.is_id) and not c.hints.says("token")]
+        goes_on = any(cell.startswith("I") for cell in self._truth.cells)
+        named = [
+            c for c in columns if (c.hints.says("sentence") or (c.is_id and goes_on)) and not c.hints.says("token")
+        ]
         lasting = [
             c for c in named if 3 * np.count_nonzero(np.diff(c.codes[:HEAD_ROWS])) <= 2 * len(c.codes[:HEAD_ROWS])
         ]

@@ -52,7 +52,8 @@ def tagged_table(store: Store, origin: Origin, head: str, paired: bool) -> Table
 def _names(width: int, tags: Sequence[Sequence[str]]) -> list[str]:
     """`tags` are the last columns, last first. The truth comes before the predictions, and after any chunk tags."""
     kinds = [{tag[2:] for tag in own} - {""} for own in tags]
-    count = next((n for n, own in enumerate(kinds) if n > 1 and own.isdisjoint(kinds[0] | kinds[1])), len(tags))
+    later = [set[str]().union(*kinds[:n]) for n in range(len(kinds))]
+    count = next((n for n, own in enumerate(kinds) if own and later[n] and own.isdisjoint(later[n])), len(tags))
     ends = (
         ["tag"] if count == 1 else ["true", *(f"predicted {n}" if count > 2 else "predicted" for n in range(1, count))]
     )

@@ -14,7 +14,7 @@ from clfreport_gui.request import Request
 
 def open_editor(editor: str, parent: QWidget, session: Session, request: Request) -> None:
     dialog: Dialog
-    if editor in ("labels", "answers"):
+    if editor in ("labels", "answers", "order"):
         dialog = LabelsDialog(parent, session, request)
     elif editor == "threshold":
         dialog, number = Dialog(parent, tr("Threshold")), NumberBox(tr("Threshold"))
