@@ -189,9 +189,7 @@ def _evaluations(dataset: Dataset, parts: Sequence[Predictions], scope: Scope, c
     tokens = Remedy(tr("Score the tokens"), {"unit": "token"})
     if dataset.tagging is None:
         raise UserError(
-            tr(
-                "Entities need tags such as B-PER, I-PER and O, and these labels are not. Give numbered tags their names."
-            ),
+            tr("Entities need tags such as B-PER, I-PER and O, and these are not. Give numbered tags their names."),
             tokens,
         )
     if dataset.tagging.prefixes >= {"L", "E"} or dataset.tagging.prefixes >= {"U", "S"}:

@@ -32,6 +32,7 @@ DOUBTS = frozenset(
         "skipped-files",
         "lacking-class",
         "training-rows",
+        "stray-tags",
     }
 )
 CAUTIONS = DOUBTS | {"no-prediction", "answers", "order"}

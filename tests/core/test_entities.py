@@ -74,6 +74,7 @@ LAYOUTS = {
     "windows": ["\ufeff" + conll(TRUTH, PREDICTED).replace("\n", "\r\n")],
     "blank lines in csv": ["word,true,pred\n" + conll(TRUTH, PREDICTED).replace(" ", ",")],
     "blank rows in csv": ["word,true,pred\n" + conll(TRUTH, PREDICTED).replace(" ", ",").replace("\n\n", "\n,,\n")],
+    "typed csv": ["sentence, true, pred\n" + "".join(f"{n}, {a}, {b}\n" for n, _, a, b in TOKENS)],
     "numbers": ["sent_id,true,pred\n" + "".join(f"{n},{a},{b}\n" for n, _, a, b in TOKENS)],
     "first row numbered": [
         "Sentence #,true,pred\n" + "".join(f"{'' if place else n},{a},{b}\n" for n, place, a, b in TOKENS)
@@ -193,3 +194,8 @@ def test_chunk_tags_are_not_the_truth_and_numbered_tags_can_be_named(write, repo
     rows = ({"labels": [-100, *map(names.index, a)], "preds": [0, *map(names.index, b)]} for a, b in PAIRS)
     found = report(write("\n".join(map(json.dumps, rows)), "a.jsonl"), "--target-names", ",".join(names))
     assert found.averages["micro"]["f1"] == expected
+
+
+def test_a_true_label_that_is_no_tag_is_named(write, report):
+    text = "word,true,pred\n" + conll(TRUTH, PREDICTED).replace(" ", ",") + "w,PERSON,O\n"
+    assert "“PERSON”" in report(write(text)).notices["stray-tags"]

@@ -319,3 +319,9 @@ def test_a_model_that_the_split_leaves_out_is_named():
     frame = experiment(folds=2, repeats=1)
     frame["split"] = np.where((frame.pop("fold") == 0) | (frame.model == "svm"), "train", "test")
     assert "“svm”" in next(own.text for own in of(frame).notices if own.kind == "absent-models")
+
+
+def test_blank_rows_between_the_models_change_nothing(write, report):
+    text = experiment(folds=1, repeats=1).to_csv(index=False)
+    spaced = text.replace("\nknn,", "\n,,,,,\nknn,", 1)
+    assert report(write(spaced)).document["models"] == report(write(text)).document["models"]

@@ -92,7 +92,7 @@ class Extractor:
         )
 
     def find(self, answer: str) -> Found:
-        text = answer.rpartition("</think>")[2].partition("<think>")[0].strip()
+        text = answer.rpartition("</think>")[2].partition("<think>")[0].strip().replace("\xa0", " ")
         if len(text) < 200 and (label := self.whole(text)):
             return Found(label, "whole")
         lower = text.lower() if text.isascii() else "".join(own[0] for own in map(str.lower, text))

@@ -36,7 +36,7 @@ from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.build.rewording import answers_notice, read_answers, rounded, true_labels
 from clfreport_gui.inputs.build.row_notices import RowNotices
 from clfreport_gui.inputs.build.runs import absent_models, by_model, with_runs
-from clfreport_gui.inputs.build.sentences import tagging_of, with_sentences
+from clfreport_gui.inputs.build.sentences import stray_tag_notices, tagging_of, with_sentences
 from clfreport_gui.inputs.build.stray_rows import stray_cells
 from clfreport_gui.inputs.build.weights import check_weights
 from clfreport_gui.inputs.guess.fields import Field
@@ -172,6 +172,7 @@ class _Assembly:
         predictions = with_sentences(with_runs(predictions, self.loaded), self.loaded, is_tagged=is_tagged)
         tagging = tagging_of(predictions, self.matching.true_labels)
         notices = [*self.loaded.notices, *chosen.notices, *self.matching.notices, *self.notices]
+        notices += stray_tag_notices(self.matching.true_labels)
         notices += look_alike_notices(self.matching, self.options)
         if not self.loaded.multilabel:
             notices += shift_notices(self.matching)

@@ -7,7 +7,7 @@ import numpy as np
 
 from clfreport_gui.core.groups import Grouping
 from clfreport_gui.core.predictions import Model, Predictions, Runs, rows_by_code
-from clfreport_gui.inputs.build.grouping import crossed, grouping_of
+from clfreport_gui.inputs.build.grouping import BLANK, crossed, grouping_of
 from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.guess.recurrence import keys_of, named, samples_of
 from clfreport_gui.inputs.read import limits
@@ -80,6 +80,8 @@ def absent_models(predictions: Predictions, parts: Sequence[Predictions], loaded
     ):
         return []
     absent = np.setdiff1d(np.arange(len(grouping.names)), [grouping.of(part)[0] for part in parts]).tolist()
+    if not (absent := [code for code in absent if grouping.names[code] not in (BLANK, *names)]):
+        return []
     text = tr(
         "These models have no rows that count, and are not listed: {names}.",
         names=quoted(grouping.names[code] for code in absent),

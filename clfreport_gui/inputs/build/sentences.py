@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from clfreport_gui.core.predictions import Predictions
-from clfreport_gui.core.tags import Tagging, are_tags
+from clfreport_gui.core.tags import Tagging, are_tags, is_tag
 from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.guess.recurrence import keys_of
 from clfreport_gui.inputs.read.arrays import Coded
+from clfreport_gui.messages import Notice, edit_labels, quoted, tr
 
 
 def tagging_of(predictions: Predictions, true_labels: set[str]) -> Tagging | None:
@@ -16,6 +17,21 @@ def tagging_of(predictions: Predictions, true_labels: set[str]) -> Tagging | Non
         return None
     tagging = Tagging.of(predictions.classes)
     return tagging if predictions.sentences is not None or tagging.is_in_order(predictions.truth) else None
+
+
+def stray_tag_notices(true_labels: set[str]) -> list[Notice]:
+    strays = sorted(label for label in true_labels if not is_tag(label))
+    if (
+        not strays
+        or 4 * len(strays) > len(true_labels)
+        or "O" not in true_labels
+        or not are_tags(true_labels - set(strays))
+    ):
+        return []
+    text = tr(
+        "Tokens are scored, not entities, because these true labels are no tags: {labels}.", labels=quoted(strays)
+    )
+    return [Notice("stray-tags", text, (edit_labels(),))]
 
 
 def with_sentences(predictions: Predictions, loaded: Loaded, *, is_tagged: bool) -> Predictions:

@@ -78,7 +78,8 @@ class Samples:
         if is_shared.all():
             return True
         rows = np.bincount(column.codes, minlength=column.size)
-        return bool((2 * np.bincount(column.codes[is_shared[self.keys.codes]], minlength=column.size) >= rows).all())
+        recurs = 2 * np.bincount(column.codes[is_shared[self.keys.codes]], minlength=column.size) >= rows
+        return bool(rows[recurs].sum() > 0.85 * rows.sum())  # blank rows between the models are a value too
 
 
 def named(table: Table, names: Sequence[str]) -> list[Column]:

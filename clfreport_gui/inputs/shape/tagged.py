@@ -42,6 +42,8 @@ def tagged_table(store: Store, origin: Origin, head: str, paired: bool) -> Table
     if header is None and not is_tag(rows[0][-1]):
         return None
     body = [row for row in rows[header is not None :] if len(row) >= width]
+    if width > 1 and 2 * sum(row[-2].endswith((",", ";")) for row in body) > len(body):  # CSV, typed with spaces
+        return None
     tags = [[row[-place] for row in body] for place in range(1, width + 1)]
     count = next((n for n, own in enumerate(tags) if sum(map(is_tag, own)) < 0.9 * len(own)), width)
     if not count or not are_tags({tag for own in tags[:count] for tag in own if is_tag(tag)}):
