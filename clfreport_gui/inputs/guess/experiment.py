@@ -47,6 +47,8 @@ class Experiment:
             [] if models is not None else [c for c in hopeful if c is not own_id and self._may_name_models(c, own_id)]
         )
         hopeful = sorted(hopeful, key=lambda column: not _says_models(column))[:_MOST_TRIED]
+        if runs and not (hopeful or models) and own_id and (np.diff(own_id.numbers) > 0).all():
+            own_id = None  # it only numbers the rows, and ids are slow to read
         self._load([*(models or ()), *runs, *hopeful], [*parts, *splits], None if counted else own_id)
         if not self._choices.run_column and runs and keys_of(self._table, _names(runs)).count > limits.MAX_RUNS:
             runs = []
