@@ -159,6 +159,14 @@ def _explain_cell(words: Wording, matrix: Matrix, cell: tuple[int | None, int]) 
         predicted=predicted,
     )
     notes = [] if entry is None else [cell_shares(matrix, entry)]
+    counts = words.result.report.counts
+    if counts.background and max(cell[0] or 0, cell[1]) >= len(counts.present) - counts.background:
+        notes.append(
+            tr(
+                "An entity has a wrong boundary if it overlaps one on the other side, but starts or ends elsewhere. "
+                "A true one that overlaps none is missed, and a predicted one is spurious."
+            )
+        )
     if outcome := matrix.outcome_at(row, column):
         notes.append(tr(METRICS[outcome].description))
     return Explanation(f"{true} → {predicted}", sentence, [], [*notes, *words.amount_notes], amount)

@@ -177,7 +177,10 @@ def _described(listing: RowList) -> str:
     analysis, selection = listing.analysis, listing.query.selection
     count, total = len(listing), len(analysis.predictions)
 
-    def name(code: int | None) -> str:
+    def name(code: int | None, *, is_predicted: bool = False) -> str:
+        matrix = analysis.matrix
+        if code is not None and (place := matrix.column_of(code) if is_predicted else matrix.row_of(code)) is not None:
+            return shorten((matrix.column_names if is_predicted else matrix.row_names)[place], 24)
         if code is None:
             return tr("any")
         return tr("(other)") if code == OTHER else shorten(analysis.result.report.all_names[code], 24)
@@ -190,7 +193,7 @@ def _described(listing: RowList) -> str:
             "{rows}: true {true}, predicted {predicted}",
             rows=rows,
             true=name(selection.cell[0]),
-            predicted=name(selection.cell[1]),
+            predicted=name(selection.cell[1], is_predicted=True),
         )
     if selection.change:
         names = {"rows": rows, "model": shorten(analysis.result.name, 24)}
