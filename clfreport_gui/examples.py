@@ -22,6 +22,11 @@ EXAMPLES = (
     Example("land-cover.csv", mark("Land cover: six classes, with probabilities")),
     Example("spam-filters.csv", mark("Spam filters: three models to compare")),
     Example("cross-validation.csv", mark("Cross-validation: three models, 15 runs each")),
+    Example(
+        "diagnosis.csv",
+        mark("Diagnosis: two tests and a marker"),
+        {"true": "biopsy", "pred": ("ultrasound", "MRI"), "score": ("CA125",), "terms": "medicine"},
+    ),
     Example("entities.conll", mark("Named entities: tagged sentences")),
     Example("answers.csv", mark("A language model's free-form answers")),
     Example("dogs.csv", mark("Dogs and cats: precision and recall")),

@@ -80,7 +80,7 @@ class Remedy:
 
     title: str
     changes: Mapping[str, Any] = field(default_factory=dict)
-    opens: Literal["columns", "reading", "labels", "answers", "order", "file", "threshold", "unpredicted"] | None = None
+    opens: Literal["columns", "reading", "labels", "answers", "order", "file", "unpredicted"] | None = None
     reason: str = ""  # for an answer to a question: what speaks for it
 
 

@@ -13,7 +13,7 @@ SCORE_KINDS = {
     "probability": mark("Probability"),
     "logit": mark("Logit"),
     "confidence": mark("Confidence of the winner"),
-    "other": mark("Other scale"),
+    "other": mark("Measurement"),
 }
 CELL_TITLES = {
     "count": mark("Counts"),
@@ -35,7 +35,10 @@ MEASURE_TITLES = {
     "precision": mark("Precision"),
     "recall": mark("Recall"),
     "specificity": mark("Specificity"),
+    "npv": mark("NPV"),
     "f1": mark("F1"),
+    "lr_positive": mark("LR+"),
+    "lr_negative": mark("LR−"),
     "macro_precision": mark("Macro precision"),
     "macro_recall": mark("Macro recall"),
     "macro_f1": mark("Macro F1"),
@@ -59,6 +62,21 @@ MEASURE_TITLES = {
 }
 ORDINAL = ("kappa_linear", "kappa_quadratic", "mae", "within_one")  # measures for classes that have an order
 UNITS = {"entity": mark("Entities"), "strict-entity": mark("Entities, strictly"), "token": mark("Tokens")}
+DIRECTIONS = {"high": mark("High values are positive"), "low": mark("Low values are positive")}
+PLOTS = {
+    "roc": mark("ROC"),
+    "pr": mark("Precision and recall"),
+    "threshold": mark("Against the threshold"),
+    "calibration": mark("Calibration"),
+    "distribution": mark("Scores by class"),
+}
+TERM_TITLES = {
+    "ml": mark("Machine learning"),
+    "medicine": mark("Medicine"),
+    "mapping": mark("Mapping"),
+    "agreement": mark("Agreement of two raters"),
+}
+EVERY_MODEL = ""  # in place of a model's name
 MAX_DIGITS = 15
 
 
@@ -129,13 +147,19 @@ class LabelOptions:
     known_only: bool = False  # a prediction that is no true label is invalid
     positive: str | None = None
     score_kind: str | None = None
+    score_direction: str | None = None  # of measurements; one of DIRECTIONS
 
 
 @dataclass(frozen=True)
 class Scope:
-    """Which rows are counted, and where scores are cut."""
+    """Which rows are counted, where scores are cut, and the population that the rows stand for."""
 
-    threshold: float | None = None
+    threshold: tuple[tuple[str, float], ...] = ()  # by model
+    tune: tuple[tuple[str, str], ...] = ()  # by model: the goal that finds its threshold
+    tune_where: tuple[str, ...] = ()
+    tune_each_label: bool = False
+    prevalence: float | None = None
+    area: tuple[tuple[str, float], ...] = ()  # by predicted class
     where: tuple[str, ...] = ()  # filters; an empty one lifts the guessed split
     distinct: bool = False
     group_by: tuple[str, ...] = ()
@@ -153,17 +177,20 @@ class ReportOptions:
     metrics: tuple[str, ...] = ()
     intervals: bool = False
     mean_sd: bool = False
+    terms: str = "ml"
 
 
 @dataclass(frozen=True)
 class ViewOptions:
     digits: int = 2
+    percent: bool | None = None  # by default as the terms have it
     model: str | None = None
     baseline: str | None = None
     measures: tuple[str, ...] = ()  # by default those that suit the data
     verdict_on: str | None = None  # by default the first of the measures
     cells: str = "count"
     order: str = "report"
+    plot: str | None = None  # by default the first that the scores allow
 
 
 @dataclass(frozen=True)
@@ -195,16 +222,19 @@ class Request:
 
     def adding(self, sources: tuple[Source, ...]) -> Self:
         """With more files of predictions. A chosen prediction column would shut their models out."""
-        return self.changed(sources=self.sources + sources, pred=(), score=(), model=None, baseline=None)
+        return self.changed(sources=self.sources + sources, pred=(), score=(), **OF_MODELS)
 
     def opening(self, sources: tuple[Source, ...]) -> "Request":
         """A request for other files: the way of showing a report carries over, choices about data don't."""
         return Request(sources).changed(
             digits=self.view.digits,
+            percent=self.view.percent,
             cells=self.view.cells,
             metrics=tuple(key for key in self.report.metrics if key not in ORDINAL),
             intervals=self.report.intervals,
         )
 
 
+# The choices that name models, as they are before any is made.
+OF_MODELS: dict[str, Any] = {"model": None, "baseline": None, "threshold": (), "tune": ()}
 _GROUPS = tuple(item.name for item in fields(Request) if item.name != "sources")

@@ -6,6 +6,7 @@ if __name__ == "__main__":
     rerun_inside()
 
 import numpy as np
+import two_class_coverage as two_classes
 
 from clfreport_gui.core.breakdown import Breakdown
 from clfreport_gui.core.compare import Pair
@@ -66,6 +67,8 @@ def main() -> None:
     print("| --- " * (len(SETTINGS) + 1) + "|")
     for name, shares in table.items():
         print(f"| {name} | {' | '.join(shares)} |")
+    print()
+    two_classes.main()
 
 
 if __name__ == "__main__":

@@ -124,12 +124,27 @@ def answers(random: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame({"review": np.arange(1, 201), "gold": np.array(labels)[truth], "response": texts})
 
 
+def diagnosis(random: np.random.Generator) -> pd.DataFrame:
+    """Two imaging tests and a skewed marker, some of whose values are below the assay's limit."""
+    is_ill = random.random(180) < 0.35
+    signs = is_ill + random.normal(0, 0.35, len(is_ill))
+    results = [
+        np.where(signs + random.normal(0, blur, len(signs)) > cut, "+", "-") for blur, cut in ((0.45, 0.4), (0.15, 0.5))
+    ]
+    marker = np.exp(random.normal(2.8 + 1.3 * is_ill, 0.9)).round(1)
+    columns = {"patient": range(1, len(signs) + 1), "biopsy": np.where(is_ill, "malignant", "benign")}
+    return pd.DataFrame(
+        columns | {"ultrasound": results[0], "MRI": results[1], "CA125": np.where(marker < 5, "<5", marker.astype(str))}
+    )
+
+
 def main() -> None:
     tables = {
         "land-cover": land_cover(np.random.default_rng(4)),
         "spam-filters": spam_filters(np.random.default_rng(2)),
         "cross-validation": cross_validation(),
         "answers": answers(np.random.default_rng(1)),
+        "diagnosis": diagnosis(np.random.default_rng(3)),
         "dogs": repeated(
             ["picture", "actual", "predicted"],
             ("dog", "dog", 5),

@@ -59,6 +59,7 @@ def main() -> None:
         take("report-zh", "land-cover.csv", cell=("grass", "recall"), language="zh_CN")
         take("precision", "dogs.csv", cell=("dog", "precision"))
         take("curves", "spam-filters.csv", tab="curves", theme="dark")
+        take("diagnosis", "diagnosis.csv", tab="curves")
         take("compare", "cross-validation.csv", tab="compare")
     app.quit()
 

@@ -28,7 +28,7 @@ def messages_in(source: str) -> Iterator[tuple[str, str]]:
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
         texts = [argument.value if isinstance(argument, ast.Constant) else None for argument in call.args]
-        if name in ("tr", "mark") and texts[0]:
+        if name in ("tr", "mark", "say") and texts[0]:
             yield texts[0], ""
         elif name == "trn" and texts[0] and texts[1]:
             yield texts[0], texts[1]

@@ -5,6 +5,7 @@ import pytest
 from helpers import EXAMPLES
 
 from clfreport_gui import examples
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.outputs.text import report_text
 from clfreport_gui.pipeline.analysis import analyse
 from clfreport_gui.request import Request
@@ -13,7 +14,7 @@ from clfreport_gui.request import Request
 def test_the_three_class_textbook_example():
     example = next(example for example in examples.EXAMPLES if example.file == "three-classes.csv")
     result = analyse(Request((example.source(),)).changed(**example.choices)).result
-    assert report_text(result, 2) == (
+    assert report_text(result, Numbers(2)) == (
         "              precision    recall  f1-score   support\n\n"
         "     class 0       0.50      1.00      0.67         1\n"
         "     class 1       0.00      0.00      0.00         1\n"

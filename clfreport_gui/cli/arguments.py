@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from clfreport_gui import __version__
-from clfreport_gui.messages import LANGUAGES, set_language, tr
+from clfreport_gui.goals import Goal
+from clfreport_gui.messages import LANGUAGES, UserError, set_language, tr
 from clfreport_gui.outputs.command import DELIMITER_NAMES
 from clfreport_gui.pipeline.exporting.formats import (
     FIGURE_DPI,
@@ -24,11 +25,14 @@ from clfreport_gui.pipeline.exporting.formats import (
 from clfreport_gui.pipeline.gathering import gathered
 from clfreport_gui.request import (
     CELL_TITLES,
+    DIRECTIONS,
     MAX_DIGITS,
     MEASURE_TITLES,
     ORDER_TITLES,
+    PLOTS,
     SCORE_KINDS,
     SHAPES,
+    TERM_TITLES,
     UNITS,
     ReadOptions,
     Request,
@@ -75,14 +79,36 @@ def _pair(text: str) -> tuple[str, str]:
     return _unescaped(found[1]), found[2]
 
 
+def _area(text: str) -> tuple[str, float]:
+    label, size = _pair(text)
+    return label, _finite(size)
+
+
+def _share(text: str) -> float:
+    return _finite(text[:-1]) / 100 if text.endswith("%") else _finite(text)
+
+
+def _threshold(text: str) -> tuple[str, float]:
+    model, _, value = text.rpartition("=")
+    return model, _finite(value)
+
+
+def _goal(text: str) -> tuple[str, str]:
+    model, _, goal = text.rpartition("=")
+    try:
+        return model, str(Goal.parse(goal))
+    except UserError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _metrics(text: str) -> tuple[str, ...]:
-    from clfreport_gui.core.metrics import OPTIONAL, STANDARD
-    from clfreport_gui.request import ORDINAL
+    from clfreport_gui.core.metrics import METRICS, OPTIONAL, SPECIALISED
 
     keys = [key.lower().replace("-", "_") for key in _list(text)]
-    if unknown := [key for key in keys if key not in (*OPTIONAL, *STANDARD, "accuracy", "all")]:
+    if unknown := [key for key in keys if key not in METRICS and key not in (*OPTIONAL, "accuracy", "all")]:
         raise argparse.ArgumentTypeError(f"no metric {unknown[0]!r}; choose from {', '.join(OPTIONAL)} or all")
-    return tuple(key for key in OPTIONAL if key in keys or ("all" in keys and key not in ORDINAL))
+    usual = (key for key in OPTIONAL if key in keys or ("all" in keys and key not in SPECIALISED))
+    return (*usual, *(key for key in dict.fromkeys(keys) if key in METRICS and key not in OPTIONAL))
 
 
 def _measures(text: str) -> tuple[str, ...]:
@@ -160,9 +186,14 @@ def _parser() -> argparse.ArgumentParser:
         metavar="A,B",
         type=_metrics,
         help="add any of tp, fp, fn, tn, specificity, npv, balanced_accuracy, mcc, kappa, majority, or all; "
+        "also lr_positive, lr_negative, f2, f0.5…; "
         "for ordered classes, kappa_linear, kappa_quadratic, mae, within_one",
     )
     add("--intervals", action="store_true", help="add 95%% intervals")
+    add("--terms", choices=TERM_TITLES, help="a field's own words and usual columns (default: ml)")
+    add("--percent", action=argparse.BooleanOptionalAction, help="write shares as percentages")
+    add("--prevalence", metavar="P", type=_share, help="weigh the rows to this true share of the positive class")
+    add("--area", metavar="LABEL=SIZE", type=_area, action="append", help="weigh by each predicted class's size")
     add("--explain", metavar="LABEL", help="work out a class's numbers, or a summary row's such as macro")
 
     add = parser.add_argument_group("rows").add_argument
@@ -202,7 +233,18 @@ def _parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("scores").add_argument
     add("--positive", metavar="LABEL", help="the positive class")
-    add("--threshold", metavar="X", type=_finite, help="a score at or above it is positive")
+    add("--threshold", metavar="[MODEL=]X", type=_threshold, action="append", help="a score at or above it is positive")
+    add(
+        "--tune",
+        metavar="[MODEL=]GOAL",
+        type=_goal,
+        action="append",
+        help="find it: f1, youden, precision:P, recall:R or cost:FP:FN",
+    )
+    add("--tune-where", metavar="FILTER", action="append", help="the rows to tune on (default: those reported)")
+    add("--tune-each-label", action="store_true", help="for multilabel data: a threshold for each label")
+    add("--score-direction", choices=DIRECTIONS, help="which values of a measurement are positive")
+    add("--plot", choices=PLOTS, help="the curve that is exported as a figure (default: roc)")
     add("--score-kind", choices=SCORE_KINDS, help="overrule the guess")
     add("--curve-class", metavar="LABEL", help="the class whose curves are exported")
 
@@ -243,6 +285,11 @@ def parse(arguments: Sequence[str] | None) -> Call:
         set_language(options.language)
     if options.group is not None and not options.group_by:
         parser.error("--group needs --group-by")
+    for own in ([*(options.threshold or ()), *(options.tune or ())], options.area or ()):
+        if len(dict(own)) < len(own):
+            parser.error("a model can be given one --threshold or --tune, and a class one --area")
+    if "" in (options.tune_where or ()):
+        parser.error("--tune-where needs a filter")
     if max(place or 0 for place in [None, *options.readings]) > len(options.files) or options.files.count("-") > 1:
         parser.error("--for-file must be one of the files' positions, and - can be given once")
     exports = [(_export(parser, options, path), path) for path in options.output or [None]]
@@ -286,7 +333,8 @@ def _export(parser: argparse.ArgumentParser, options: argparse.Namespace, path: 
     if path is None and file_format in ("png", "pdf", "xlsx") and sys.stdout.isatty():
         parser.error(f"{file_format} cannot be shown in a terminal; add -o FILE")
     groups_only = file_format == "csv" and options.group_by and options.group is None
-    subject = options.export or ("matrix" if file_format in IMAGES else "groups" if groups_only else "report")
+    picture = "curves" if options.plot else "matrix"
+    subject = options.export or (picture if file_format in IMAGES else "groups" if groups_only else "report")
     if file_format not in SUBJECTS[subject]:
         parser.error(f"{subject} can be exported as {', '.join(SUBJECTS[subject])}")
     return Export(subject, file_format, options.figure_size, options.dpi)

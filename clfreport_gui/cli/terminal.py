@@ -15,7 +15,6 @@ _OPTIONS_OF_EDITORS = {
     "labels": "--map FROM=TO",
     "answers": "--export rows, --answer-pattern REGEX, --map-pred ANSWER=LABEL, --exact-labels",
     "order": "--labels A,B,C",
-    "threshold": "--threshold X",
 }
 
 

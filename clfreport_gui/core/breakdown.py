@@ -30,6 +30,7 @@ class Breakdown:
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation, self.predictions, self.name = evaluation, evaluation.predictions, evaluation.model.name
         self.tokens = Breakdown(evaluation.entities.tokens) if evaluation.entities else None
+        self.sample = Breakdown(evaluation.sample) if evaluation.sample else None
         self._distances: dict[tuple[str, Basis], Array] = {}
         self._known: dict[tuple[str, str, Basis], Array] = {}
         self._of_scores: dict[tuple[str, Basis], list[dict[str, float]]] = {}

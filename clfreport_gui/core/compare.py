@@ -1,7 +1,7 @@
 """Models side by side, and each against a baseline by the paired test that suits the experiment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
@@ -10,8 +10,10 @@ import numpy as np
 from clfreport_gui.core import significance
 from clfreport_gui.core.bootstrap import Interval
 from clfreport_gui.core.breakdown import Breakdown
-from clfreport_gui.core.measures import LOWER_IS_BETTER, Basis
+from clfreport_gui.core.intervals import FEWEST_FOR_AUC, Z
+from clfreport_gui.core.measures import LOWER_IS_BETTER, OF_SCORES, Basis
 from clfreport_gui.core.metrics import METRICS, filled, mean
+from clfreport_gui.core.population import UNMOVED_BY_PREVALENCE
 from clfreport_gui.core.predictions import Array, Predictions, is_right
 from clfreport_gui.progress import advance
 
@@ -20,6 +22,7 @@ _FEWEST_FOLDS = 1.5  # runs that overlap more than this says are of one test set
 
 class Method(Enum):
     MCNEMAR = "mcnemar"
+    DELONG = "delong"
     JACKKNIFE = "jackknife"
     FOLDS = "folds"
     SEEDS = "seeds"
@@ -32,6 +35,9 @@ class Obstacle(Enum):
     WEIGHTS = "weights"
     NO_VALUE = "no-value"
     TOO_LITTLE = "too-little"
+    TUNED = "tuned-on-these-rows"
+    POPULATION = "population"
+    RATIO = "likelihood-ratio"
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,11 @@ class Pair:
     def __init__(self, first: Breakdown, second: Breakdown, basis: Basis) -> None:
         self.first, self.second, self._basis = first, second, basis
         self._tests: dict[str, Test] = {}
+        self._of_samples = Pair(first.sample, second.sample, basis) if first.sample and second.sample else None
+
+    @property
+    def is_flattered(self) -> bool:
+        return any(side.evaluation.cut and side.evaluation.cut.is_flattering for side in (self.first, self.second))
 
     @cached_property
     def _partners(self) -> Array | slice | None:
@@ -77,17 +88,20 @@ class Pair:
         """How many rows the second model fixes and breaks."""
         if self._partners is None or self.first.tokens:
             return None
+        return self._of_samples.changes if self._of_samples else self._changes_among(True)
+
+    def _changes_among(self, rows: Array | bool) -> tuple[float, float]:
         weights = self.second.predictions.weights
         fixed, broken = (
-            float(np.count_nonzero(rows) if weights is None else weights[rows].sum())
-            for rows in map(self.changed_rows, ("fixed", "broken"))
+            float(np.count_nonzero(own & rows) if weights is None else weights[own & rows].sum())
+            for own in map(self.changed_rows, ("fixed", "broken"))
         )
         return fixed, broken
 
     @cached_property
     def mcnemar_p(self) -> float | None:
         counts = self.first.evaluation.counts
-        if counts.is_clustered:
+        if counts.is_clustered or self.is_flattered:
             return None
         return (
             significance.mcnemar(*self.changes)
@@ -119,7 +133,7 @@ class Pair:
         if is_by_fold:
             return Method.FOLDS
         if first.evaluation.counts.weighted:
-            return Obstacle.WEIGHTS
+            return Obstacle.POPULATION if first.sample else Obstacle.WEIGHTS
         if first.has_runs:
             return Method.SEEDS if first.predictions.runs and first.predictions.runs.is_traced else Obstacle.UNTRACED
         return Method.JACKKNIFE
@@ -131,13 +145,18 @@ class Pair:
 
     def _test(self, key: str) -> Test:
         advance()
+        if self._of_samples and key in UNMOVED_BY_PREVALENCE:
+            return self._of_samples.test(key)
         before, after = (side.values(key, self._basis) for side in (self.first, self.second))
         difference, method, variances = float(mean(after) - mean(before)), self._design, []
         if isinstance(method, Obstacle) or np.isnan(difference):
             return Test(difference, method if isinstance(method, Obstacle) else Obstacle.NO_VALUE)
-        if method == Method.JACKKNIFE and key == "accuracy" and self.changes and self.mcnemar_p is not None:
-            interval = significance.paired_interval(*self.changes, self.first.evaluation.counts.total)
-            return Test(difference, Method.MCNEMAR, interval, self.mcnemar_p)
+        if self.is_flattered and key not in OF_SCORES:
+            return Test(difference, Obstacle.TUNED)
+        if key in METRICS and not METRICS[key].is_share:
+            return Test(difference, Obstacle.RATIO)
+        if method == Method.JACKKNIFE and (exact := self._delong() if key == "roc_auc" else self._mcnemar(key)):
+            return replace(exact, difference=difference)
         if method != Method.JACKKNIFE:
             folds = max(self.folds, 2) if method == Method.FOLDS else None
             variances.append(significance.variance_of_mean(after - before, folds))
@@ -153,6 +172,44 @@ class Pair:
         return Test(
             difference, method, (difference - half, difference + half), significance.p_value(difference, variances)
         )
+
+    def _mcnemar(self, key: str) -> Test | None:
+        """Recall is the accuracy among the positive samples, and specificity that among the others."""
+        predictions, counts = self.second.predictions, self.second.evaluation.counts
+        if not (self.changes and self.mcnemar_p is not None):
+            return None
+        changes, total = self.changes, counts.total
+        if key in ("recall", "specificity"):
+            code = (predictions.positive or 0) ^ (key == "specificity")
+            has_gaps = any(own.evaluation.counts.margins.predicted.sum() < total for own in (self.first, self.second))
+            if has_gaps and key == "specificity":  # a row with no prediction is wrong, but no false positive
+                return None
+            changes, total = self._changes_among(predictions.truth == code), float(counts.margins.true[code])
+        elif key != "accuracy":
+            return None
+        return Test(0.0, Method.MCNEMAR, significance.paired_interval(*changes, total), significance.mcnemar(*changes))
+
+    def _delong(self) -> Test | None:
+        first, second, predictions = (
+            self.first.evaluation.scoring,
+            self.second.evaluation.scoring,
+            self.second.predictions,
+        )
+        counts = self.second.evaluation.counts
+        if not (first and second and first.scores.is_binary) or counts.repeats > 1 or counts.is_clustered:
+            return None
+        before, after = first.placements[self._partners], second.placements
+        known = ~np.isnan(after)
+        if (known == np.isnan(before)).any():
+            return Test(0.0, Obstacle.OTHER_SAMPLES)
+        weights = None if predictions.weights is None else predictions.weights[known]
+        gap, variance, fewest = significance.delong((after - before)[known], predictions.truth[known] == 0, weights)
+        if variance < 1e-24 and abs(gap) < 1e-12:
+            return Test(0.0, Method.DELONG, None, 1.0)
+        if variance < 1e-24 or fewest < FEWEST_FOR_AUC:
+            return Test(gap, Obstacle.TOO_LITTLE)
+        half = Z * variance**0.5
+        return Test(gap, Method.DELONG, (gap - half, gap + half), significance.normal_p(gap, variance))
 
 
 def _row_keys(predictions: Predictions) -> list[Array]:

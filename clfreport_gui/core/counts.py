@@ -61,8 +61,17 @@ class Counts:
     is_clustered: bool = False  # the rows come in sentences, so the counts alone give no interval
     background: int = 0  # as in `Predictions`. With any, `correct`, `total` and `samples` are of the tokens.
 
+    sample: "Counts | None" = None  # where these stand for a population: the counts of the samples themselves
+    by_area: bool = False  # the population is a map, and the amounts are areas
+
+    @property
+    def of_samples(self) -> "Counts":
+        return self.sample or self
+
     def can_give(self, metric: str) -> bool:
         """Entities have no true negatives."""
+        if metric == "area":
+            return self.by_area
         return not (self.background and "tn" in METRICS[metric].involves)
 
     @property

@@ -5,9 +5,19 @@ from functools import cached_property
 
 from clfreport_gui.core.counts import Counts, count
 from clfreport_gui.core.predictions import Array, Labels, Model, Predictions
-from clfreport_gui.core.scoring import Scoring
+from clfreport_gui.core.scoring import Scoring, Threshold
 from clfreport_gui.core.tags import Spans
-from clfreport_gui.messages import Question, Remedy, tr
+from clfreport_gui.goals import Goal
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Where a model's scores are cut, and how that came about."""
+
+    at: Threshold
+    goal: Goal | None = None
+    is_flattering: bool = False  # tuned on rows that it is judged on
+    shared: tuple[int, ...] = ()  # labels that could not be tuned on their own
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +36,24 @@ class Evaluation:
     predictions: Predictions
     model: Model
     scoring: Scoring | None
-    threshold: float | None  # None where given labels, or the highest score, decide
+    cut: Cut | None  # None where given labels, or the highest score, decide
     counts: Counts
     entities: Entities | None = None
+    sample: "Evaluation | None" = None  # where the rows are weighed to stand for a population: them as they are
+
+    @property
+    def threshold(self) -> float | None:
+        """None too where each label has its own."""
+        return self.cut.at if self.cut and not isinstance(self.cut.at, tuple) else None
+
+    def threshold_of(self, code: int | None) -> float | None:
+        if self.cut and isinstance(self.cut.at, tuple) and self.model.scores:
+            return dict(zip(self.model.scores.classes, self.cut.at, strict=True)).get(code or 0)
+        return self.threshold
 
     @property
     def from_scores(self) -> bool:
-        return self.model.predicted is None or self.threshold is not None
+        return self.model.predicted is None or self.cut is not None
 
     @property
     def strays(self) -> Array | None:
@@ -41,27 +62,18 @@ class Evaluation:
     @cached_property
     def predicted(self) -> Labels:
         """Each row's prediction. Moving the threshold needs only counts, so this waits until it is asked for."""
-        return self.scoring.decide(self.threshold) if self.scoring and self.from_scores else self.model.predicted
+        if self.scoring and self.from_scores:
+            return self.scoring.decide(self.cut.at if self.cut else None)
+        return self.model.predicted
 
 
-def evaluate(predictions: Predictions, model: Model, scoring: Scoring | None, threshold: float | None) -> Evaluation:
-    """Given predictions stand unless there is a `threshold` and scores to apply it to."""
+def evaluate(predictions: Predictions, model: Model, scoring: Scoring | None, cut: Cut | None) -> Evaluation:
+    """Given predictions stand unless there is a `cut` and scores to apply it to."""
     if scoring is None or not scoring.takes_threshold:
-        threshold = None
-    elif threshold is None and model.predicted is None:
-        threshold = scoring.scores.natural_threshold
-        if threshold is None:
-            raise Question(
-                tr(
-                    "The scores in “{model}” run from {low} to {high}, so they are neither probabilities nor logits. "
-                    "From which score is a sample positive?",
-                    model=model.name,
-                    low=f"{scoring.range[0]:g}",
-                    high=f"{scoring.range[1]:g}",
-                ),
-                Remedy(tr("Set the threshold…"), opens="threshold"),
-            )
-        return Evaluation(predictions, model, scoring, threshold, count(predictions, scoring.decide(threshold)))
-    if scoring and (threshold is not None or model.predicted is None):
-        return Evaluation(predictions, model, scoring, threshold, scoring.counts_at(threshold))
+        cut = None
+    elif cut is None and model.predicted is None and (natural := scoring.scores.natural_threshold) is not None:
+        # Counted from the rows, since the scores may never have to be sorted.
+        return Evaluation(predictions, model, scoring, Cut(natural), count(predictions, scoring.decide(natural)))
+    if scoring and (cut or model.predicted is None):
+        return Evaluation(predictions, model, scoring, cut, scoring.counts_at(cut.at if cut else None))
     return Evaluation(predictions, model, scoring, None, count(predictions, model.predicted, model.strays))

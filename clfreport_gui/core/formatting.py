@@ -1,6 +1,37 @@
 """Numbers as people read them: never in scientific notation."""
 
+from dataclasses import dataclass, replace
 from math import isnan
+from typing import Self
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """How shares are written. A percentage has one decimal fewer: 0.91, or 91.3%."""
+
+    digits: int = 2
+    percent: bool = False
+
+    def at_least(self, digits: int) -> Self:
+        return self if self.percent else replace(self, digits=max(self.digits, digits))
+
+    @property
+    def plain(self) -> Self:
+        """For what is no share, such as an AUC: as many figures as a percentage has."""
+        return replace(self, digits=self.digits + self.percent, percent=False)
+
+    @property
+    def decimals(self) -> int:
+        return max(self.digits - self.percent, 0)
+
+    def bare(self, value: float) -> str:
+        return ratio_text(100 * value if self.percent else value, self.decimals)
+
+    def text(self, value: float) -> str:
+        return self.bare(value) + ("%" if self.percent and not isnan(value) else "")
+
+    def span(self, low: float, high: float) -> str:
+        return f"{self.bare(low)}–{self.text(high)}"
 
 
 def ratio_text(value: float, digits: int) -> str:
@@ -24,8 +55,8 @@ def percent_text(share: float, digits: int = 1) -> str:
     return f"{share * 100:.{digits}f}%"
 
 
-def interval_text(low: float, high: float, digits: int) -> str:
-    return f"[{low:.{digits}f}, {high:.{digits}f}]"
+def threshold_text(value: float) -> str:
+    return f"{value:.12f}".rstrip("0").rstrip(".") if abs(value) > 1e-7 else f"{value + 0.0:g}"
 
 
 def p_value_text(p: float) -> str:

@@ -25,7 +25,7 @@ def highlight(matrix: Matrix, selection: Selection) -> Highlight:
         return Highlight([(range(height) if row is None else range(row, row + 1), range(column, column + 1))])
     metric = METRICS[selection.metric or "f1"]
     row = matrix.row_of(selection.code)
-    if row is None and not selection.summary:
+    if (row is None and not selection.summary) or selection.summary == "roc_auc":
         return Highlight()
     if matrix.multilabel:
         if selection.summary in ("samples", "accuracy"):  # made of rows, which these cells don't show
@@ -54,4 +54,4 @@ def highlight(matrix: Matrix, selection: Selection) -> Highlight:
         regions = {key: [(r, c) for r in rows_ for c in columns if r and c] for key, (rows_, columns) in sides.items()}
     top = [region for key in OUTCOMES if key in metric.top for region in regions[key]]
     bottom = [region for key in OUTCOMES if key in metric.involves for region in regions[key]]
-    return Highlight(top, bottom if metric.is_ratio else [])
+    return Highlight(top, bottom if metric.is_share else [])

@@ -12,6 +12,7 @@ from clfreport_gui.core.metrics import METRICS, OUTCOMES, divide
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.core.report import Report
 from clfreport_gui.core.selection import OTHER, Selection
+from clfreport_gui.core.terms import USUAL, Terms
 from clfreport_gui.messages import tr
 
 
@@ -31,6 +32,7 @@ class Matrix:
     is_difference: bool = False
     unpredicted: int | None = None  # the code of "no prediction"
     outside: int | None = None  # the code of the tag O, whose hits would drown all others
+    terms: Terms = USUAL
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -88,7 +90,7 @@ class Matrix:
         """TP, FP, FN or TN, where a cell is always that."""
         if self.multilabel:
             return OUTCOMES[column]
-        if self.positive is None or OTHER in self.row_codes:
+        if self.positive is None or OTHER in self.row_codes or not self.terms.has_truth:
             return None
         return OUTCOMES[2 * int(self.column_codes[column] != self.positive) + int(self.row_codes[row] != self.positive)]
 
@@ -138,7 +140,9 @@ def _from_outcomes(amounts: Array, codes: Array, report: Report) -> Matrix:
     rows, columns = np.nonzero(amounts)
     names = [report.all_names[code] for code in codes.tolist()]
     titles = [tr(METRICS[key].title) for key in OUTCOMES]
-    return Matrix(codes, np.arange(4), names, titles, rows, columns, amounts[rows, columns], multilabel=True)
+    return Matrix(
+        codes, np.arange(4), names, titles, rows, columns, amounts[rows, columns], multilabel=True, terms=report.terms
+    )
 
 
 def _from_pairs(pairs: Pairs, codes: Array, report: Report) -> Matrix:
@@ -170,6 +174,7 @@ def _from_pairs(pairs: Pairs, codes: Array, report: Report) -> Matrix:
         columns[filled],
         amounts[filled],
         unpredicted=unpredicted,
+        terms=report.terms,
     )
 
 

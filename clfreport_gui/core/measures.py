@@ -11,7 +11,8 @@ from clfreport_gui.core.tallies import Tallies
 from clfreport_gui.request import MEASURE_TITLES, ORDINAL
 
 OF_SCORES = ("roc_auc", "average_precision", "log_loss", "brier_score")
-LOWER_IS_BETTER = ("log_loss", "brier_score", "mae", "invalid_rate")
+LOWER_IS_BETTER = ("log_loss", "brier_score", "mae", "invalid_rate", "lr_negative")
+_UNBOUNDED = ("log_loss", "brier_score", "mae", "lr_positive", "lr_negative")
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,12 @@ def measures_for(predictions: Predictions, *, scored: bool, ordinal: bool = True
 
 
 def highest(key: str) -> float:
-    return np.inf if key in ("log_loss", "brier_score", "mae") else 1.0
+    return np.inf if key in _UNBOUNDED else 1.0
+
+
+def is_share(key: str) -> bool:
+    """Whether a measure can be written as a percentage."""
+    return lowest(key) == 0 and key not in (*_UNBOUNDED, *OF_SCORES)
 
 
 def lowest(key: str) -> float:
@@ -55,7 +61,7 @@ def class_values(metric: str, tallies: Tallies, basis: Basis, predictions: Predi
     outcomes = tallies.outcomes
     if basis.codes is not None:
         outcomes = with_absent_classes(outcomes, max(tallies.classes, max(basis.codes) + 1), tallies.total[..., None])
-    values = filled(METRICS[metric].compute(outcomes), float(basis.zero_division))
+    values = METRICS[metric].filled(METRICS[metric].compute(outcomes), float(basis.zero_division))
     if basis.codes is not None or predictions.multilabel:
         return values
     return np.where(outcomes.tp + outcomes.fp + outcomes.fn > 1e-13 * tallies.total[..., None], values, np.nan)
@@ -71,7 +77,7 @@ def measured(key: str, tallies: Tallies, basis: Basis, predictions: Predictions)
     if (summary := SUMMARIES.get(key)) and summary.formula:
         return filled(summary.formula(tallies.margins), summary.undefined)
     if key in METRICS:
-        return filled(METRICS[key].compute(tallies.outcomes.of(predictions.positive or 0)), zero_division)
+        return METRICS[key].filled(METRICS[key].compute(tallies.outcomes.of(predictions.positive or 0)), zero_division)
     average, metric = key.split("_")
     if average == "macro" and basis.codes is None:
         return mean(class_values(metric, tallies, basis, predictions))

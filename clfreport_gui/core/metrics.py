@@ -3,8 +3,10 @@
 Arrays have classes along the last axis, so the same formulas serve a report and its bootstrap draws.
 """
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Self
 
 import numpy as np
@@ -64,6 +66,11 @@ class Metric:
         return bool(self.bottom)
 
     @property
+    def is_share(self) -> bool:
+        """Whether it runs from 0 to 1, and so has averages and can be a percentage."""
+        return self.is_ratio
+
+    @property
     def involves(self) -> frozenset[str]:
         return frozenset(self.top).union(*self.bottom)
 
@@ -72,9 +79,78 @@ class Metric:
         top = outcomes.sum_of(self.top)
         return divide(top, outcomes.sum_of(*self.bottom)) if self.bottom else top
 
+    def filled(self, values: Array, zero_division: float) -> Array:
+        return filled(values, zero_division) if self.is_share else values
 
-METRICS = {
-    metric.key: metric
+    def micro(self, outcomes: Outcomes) -> Array:
+        bottom = sum(outcomes.sum_of(group).sum(axis=-1) for group in self.bottom)
+        return divide(outcomes.sum_of(self.top).sum(axis=-1), bottom)
+
+    def formula(self, terms: Mapping[str, str]) -> str:
+        """With this text for each outcome."""
+
+        def summed(keys: list[str]) -> str:
+            runs = ((key, len(list(run))) for key, run in groupby(sorted(keys, key=[*self.top, *terms].index)))
+            return " + ".join(terms[key] if times == 1 else f"{times} × {terms[key]}" for key, times in runs)
+
+        top, bottom = summed(list(self.top)), summed([key for group in self.bottom for key in group])
+        return f"{top} / ({bottom})" if bottom else top
+
+
+@dataclass(frozen=True)
+class FBeta(Metric):
+    beta: float = 1.0
+
+    @classmethod
+    def of(cls, key: str) -> Self:
+        about = mark("F-beta: like F1, but recall counts beta times as much as precision. F2 suits costly misses.")
+        return cls(key, key.upper(), about, ("tp",), (("tp", "fn", "fp"),), float(key[1:]))
+
+    def compute(self, outcomes: Outcomes) -> Array:
+        hits = (1 + self.beta**2) * outcomes.tp
+        return divide(hits, hits + self.beta**2 * outcomes.fn + outcomes.fp)
+
+    def micro(self, outcomes: Outcomes) -> Array:
+        return self.compute(outcomes.pooled())
+
+    def formula(self, terms: Mapping[str, str]) -> str:
+        hits = f"{1 + self.beta**2:g} × {terms['tp']}"
+        return f"{hits} / ({hits} + {self.beta**2:g} × {terms['fn']} + {terms['fp']})"
+
+
+@dataclass(frozen=True)
+class LikelihoodRatio(Metric):
+    """How often a result comes for the class, over how often for the rest. `top` has that result's two outcomes."""
+
+    @property
+    def is_share(self) -> bool:
+        return False
+
+    def compute(self, outcomes: Outcomes) -> Array:
+        return divide(*(divide(getattr(outcomes, own), outcomes.sum_of(side)) for own, side in self.sides))
+
+    @property
+    def sides(self) -> list[tuple[str, tuple[str, ...]]]:
+        return list(zip(self.top, self.bottom, strict=True))
+
+    def formula(self, terms: Mapping[str, str]) -> str:
+        return " / ".join(f"({terms[own]} / ({terms[a]} + {terms[b]}))" for own, (a, b) in self.sides)
+
+
+class _Metrics(dict[str, Metric]):
+    """It also answers for F-beta at any beta, such as f3."""
+
+    def __contains__(self, key: object) -> bool:
+        return super().__contains__(key) or bool(re.fullmatch(r"f(?=.*[1-9])\d{1,3}(\.\d{1,3})?", str(key)))
+
+    def __missing__(self, key: str) -> Metric:
+        if key not in self:
+            raise KeyError(key)
+        return FBeta.of(key)
+
+
+METRICS = _Metrics(
+    (metric.key, metric)
     for metric in (
         Metric(
             "precision",
@@ -106,6 +182,8 @@ METRICS = {
             ("tp", "tp"),
             (("tp", "fn"), ("tp", "fp")),
         ),
+        FBeta.of("f2"),
+        FBeta.of("f0.5"),
         Metric(
             "specificity",
             mark("Specificity"),
@@ -123,13 +201,28 @@ METRICS = {
             ("tn",),
             (("tn", "fn"),),
         ),
+        LikelihoodRatio(
+            "lr_positive",
+            mark("LR+"),
+            mark("Positive likelihood ratio: by how much a positive result multiplies the odds of the class."),
+            ("tp", "fp"),
+            (("tp", "fn"), ("fp", "tn")),
+        ),
+        LikelihoodRatio(
+            "lr_negative",
+            mark("LR−"),
+            mark("Negative likelihood ratio: by how much a negative result multiplies the odds of the class."),
+            ("fn", "tn"),
+            (("tp", "fn"), ("fp", "tn")),
+        ),
+        Metric("area", mark("Area"), mark("The class's true area, as estimated from the samples."), ("tp", "fn")),
         Metric("support", mark("Support"), mark("How many samples really are of the class."), ("tp", "fn")),
         Metric("tp", mark("TP"), mark("True positives: of the class, and predicted as it."), ("tp",)),
         Metric("fp", mark("FP"), mark("False positives: predicted as the class, but not of it."), ("fp",)),
         Metric("fn", mark("FN"), mark("False negatives: of the class, but not predicted as it."), ("fn",)),
         Metric("tn", mark("TN"), mark("True negatives: not of the class, nor predicted as it."), ("tn",)),
     )
-}
+)
 STANDARD = ("precision", "recall", "f1", "support")
 
 
@@ -255,10 +348,11 @@ SUMMARIES = {
     )
 }
 OPTIONAL = (
-    *(key for key in METRICS if key not in STANDARD),
+    *(key for key in METRICS if key not in (*STANDARD, "area")),
     *(key for key, summary in SUMMARIES.items() if summary.formula),
     *ORDINAL,
 )
+SPECIALISED = (*ORDINAL, "f2", "f0.5", "lr_positive", "lr_negative")  # "all" of the optional ones leaves these out
 
 
 def mean(values: Array, weights: Array | None = None) -> Array:
@@ -279,12 +373,7 @@ def filled(values: Array, zero_division: float) -> Array:
 def averages(metric: Metric, outcomes: Outcomes, zero_division: float) -> dict[str, Array]:
     values = filled(metric.compute(outcomes), zero_division)
     return {
-        "micro": filled(_micro(metric, outcomes), zero_division),
+        "micro": filled(metric.micro(outcomes), zero_division),
         "macro": mean(values),
         "weighted": mean(values, outcomes.tp + outcomes.fn),
     }
-
-
-def _micro(metric: Metric, outcomes: Outcomes) -> Array:
-    bottom = sum(outcomes.sum_of(group).sum(axis=-1) for group in metric.bottom)
-    return divide(outcomes.sum_of(metric.top).sum(axis=-1), bottom)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 # A code for each row or, for multilabel data, a sparse rows x classes array of indicators.
 Labels = Any
+_Values = TypeVar("_Values", float, Array)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,15 @@ class Scores:
     classes: tuple[int, ...]
     kind: str  # probability, logit, confidence, margin (between two columns) or other
     scored: Array | None = None  # the rows that `values` covers, when some have no score
+    is_falling: bool = False  # a measurement whose low values are positive; `values` are then its negatives
+
+    @property
+    def is_measurement(self) -> bool:
+        return self.is_binary and self.kind == "other"
+
+    def turned(self, values: _Values) -> _Values:
+        """From the file's scale to that of `values`, or back."""
+        return -values if self.is_falling else values
 
     @property
     def is_binary(self) -> bool:
@@ -84,6 +94,7 @@ class Predictions:
     runs: Runs | None = None
     samples: Array | None = None  # a code for each row, the same for the rows of one sample
     sentences: Array | None = None  # of tokens: a code for each row, the same in every run of that sentence
+    is_positive_meant: bool = False  # and not merely the last of two classes
     background: int = 0  # the last classes only stand for the lack of an entity
 
     def __len__(self) -> int:

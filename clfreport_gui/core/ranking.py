@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
 from clfreport_gui.core.metrics import METRICS, Outcomes, divide
 from clfreport_gui.core.predictions import Array
+from clfreport_gui.goals import Goal
 from clfreport_gui.progress import advance, chunks
 
 _RUN = 1 << 14
+_ENDS: tuple[Literal["left"], Literal["right"]] = ("left", "right")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,14 @@ class Sorted:
         return type(self)(-self.scores[::-1], None if self.tails is None else self.total - self.tails[::-1])
 
 
+class Areas(NamedTuple):
+    """NaN where a side has no samples."""
+
+    roc_auc: float
+    average_precision: float
+    variance: float  # the members' part of DeLong's variance of the AUC
+
+
 @dataclass(frozen=True, eq=False)
 class Ranking:
     members: Sorted
@@ -74,12 +84,11 @@ class Ranking:
             start = stop
 
     @cached_property
-    def areas(self) -> tuple[float, float]:
-        """ROC AUC and average precision; NaN where a side has no samples."""
+    def areas(self) -> Areas:
         members, others = self.members.total, self.others.total
         if not members or not others:
-            return np.nan, 1.0 if members else np.nan
-        losses = precisions = 0.0
+            return Areas(np.nan, 1.0 if members else np.nan, np.nan)
+        losses = squares = precisions = 0.0
         for starts in self._steps():
             cuts, tails = self.members.scores[starts[:-1]], self.members.from_place(starts)
             tp, gained = tails[:-1], tails[:-1] - tails[1:]
@@ -88,9 +97,24 @@ class Ranking:
             fp = self.others.from_place(places)
             tied = np.flatnonzero(self.others.scores.take(places, mode="clip") == cuts)
             above = self.others.from_place(self.others.scores.searchsorted(cuts[tied], side="right"))
-            losses += gained @ fp - gained[tied] @ (fp[tied] - above) / 2
             precisions += gained @ (tp / np.maximum(tp + fp, np.finfo(float).tiny))
-        return float(1 - losses / (members * others)), float(precisions / members)
+            fp[tied] -= (fp[tied] - above) / 2
+            losses += gained @ fp
+            squares += (gained * fp) @ fp
+        variance = divide(max(squares - losses**2 / members, 0) / others**2, members * (members - 1))
+        return Areas(float(1 - losses / (members * others)), float(precisions / members), float(variance))
+
+    def placements(self, scores: Array, is_member: Array) -> Array:
+        """For each sample, the share of the other side that it is ranked rightly against. A tie is half right."""
+        found = np.empty(len(scores))
+        for own, side in ((is_member, self.others), (~is_member, self.members)):
+            rows = np.flatnonzero(own)
+            advance()
+            rows = rows[np.argsort(scores[rows])]  # searches in order stay in the cache
+            ends = (side.from_place(side.scores.searchsorted(scores[rows], end)) for end in _ENDS)
+            above = sum(ends) / (2 * side.total)
+            found[rows] = 1 - above if own is is_member else above
+        return found
 
     def thresholds(self, most: int | None = None) -> Array:
         """The distinct scores, rising; thinned evenly along the curves to about `most`."""
@@ -102,25 +126,35 @@ class Ranking:
             ]
         return np.unique(np.concatenate(sides))
 
-    def tuned(self, goal: str, required: float = 0.0) -> float | None:
-        """The threshold with the best F1, or the best that has the required precision or recall."""
+    def tuned(self, goal: Goal) -> float | None:
+        """The lowest score that is positive, or None if the goal is out of reach. Of equals, the highest."""
         starts = np.concatenate([np.zeros(0, int), *(run[:-1] for run in self._steps())])
         cuts = self.members.scores[starts]
-        values = np.nan_to_num(METRICS[goal].compute(self.at(cuts)), nan=-1)
-        enough = np.flatnonzero(values >= (values.max(initial=0) if goal == "f1" else required - 1e-12))
-        if not len(enough):
-            return None
-        return self._shortest(cuts[enough[0] if goal == "precision" else enough[-1]])
+        if goal.kind == "cost":  # it may be cheapest to call nothing positive
+            top = np.concatenate([cuts[-1:], self.others.scores[-1:]]).max()
+            cuts = np.append(cuts, np.array(top + max(abs(top), 1) / 1000, cuts.dtype))
+        found = self.at(cuts)
+        if goal.kind == "cost":
+            merits = -(goal.numbers[0] * found.fp + goal.numbers[1] * found.fn) / sum(goal.numbers)
+        elif goal.kind == "youden":
+            merits = METRICS["recall"].compute(found) + METRICS["specificity"].compute(found)
+        else:
+            merits = METRICS[goal.kind].compute(found)
+        merits = np.nan_to_num(merits, nan=-np.inf)
+        least = goal.numbers[0] if len(goal.numbers) == 1 else merits.max(initial=-1e300)
+        enough = np.flatnonzero(merits >= least - 1e-12 * max(abs(least), 1))
+        return float(str(cuts[enough[0] if goal.kind == "precision" else enough[-1]])) if len(enough) else None
 
-    def _shortest(self, cut: Array) -> float:
-        """The threshold with the fewest decimals that splits the samples as `cut` does."""
+    def shortest(self, threshold: float) -> float:
+        """The threshold with the fewest decimals that splits these samples as this one does."""
+        cut = np.array(threshold, self.members.scores.dtype)
         below = [side.scores[: np.searchsorted(side.scores, cut)][-1:] for side in (self.members, self.others)]
         floor = np.concatenate(below).max(initial=-np.inf)
         for decimals in range(1, 13):
             short = round(float(np.floor(float(cut) * 10.0**decimals + 1e-6)) / 10.0**decimals, decimals)
             if floor < cut.dtype.type(short) <= cut:
                 return short
-        return float(cut)
+        return threshold
 
 
 CALIBRATION_BINS = 10

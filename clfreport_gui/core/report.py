@@ -10,8 +10,11 @@ from clfreport_gui.core.counts import Counts
 from clfreport_gui.core.metrics import METRICS, STANDARD, SUMMARIES, Outcomes, averages, filled, mean
 from clfreport_gui.core.ordinal import distance_sums, ordinal_value, places_of
 from clfreport_gui.core.predictions import Array
+from clfreport_gui.core.terms import USUAL, Terms
 from clfreport_gui.messages import Notice, quoted, tr
 from clfreport_gui.request import ORDINAL
+
+_PLACES = {key: place for place, key in enumerate(METRICS)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +31,17 @@ class Report:
     averages: Mapping[str, Mapping[str, float]]
     overall: Mapping[str, float]  # NaN where undefined
     zero_division: float
-    columns: tuple[str, ...]  # the metrics shown
-    summaries: tuple[str, ...]  # the rows shown below the classes
+    columns: tuple[str, ...]  # the metrics that programs are given
+    summaries: tuple[str, ...]  # and the rows below the classes
+    terms: Terms
+    shown_columns: tuple[str, ...]  # those of them that people are shown, in these terms
+    shown_summaries: tuple[str, ...]
+
+    @property
+    def column_of_singles(self) -> str:
+        """The one shown in which single numbers, such as accuracy, stand."""
+        shares = [key for key in self.shown_columns if METRICS[key].is_share]
+        return "f1" if "f1" in shares else shares[-1]
 
     @cached_property
     def labels(self) -> list[str]:
@@ -54,7 +66,7 @@ class Report:
             return self.averages[summary].get(metric)
         if metric == "f1":
             return float(filled(np.asarray(self.overall[summary]), SUMMARIES[summary].undefined))
-        return self.counts.total if metric == "support" else None
+        return self.counts.of_samples.total if metric == "support" else None
 
 
 def build_report(
@@ -65,11 +77,15 @@ def build_report(
     names: Sequence[str] | None = None,
     zero_division: float = 0.0,
     extra: Sequence[str] = (),
+    terms: Terms = USUAL,
 ) -> Report:
     """The report on the classes `codes`, by default those present. `labels` and `names` go by code."""
     chosen = np.flatnonzero(counts.present) if codes is None else np.asarray(codes, np.intp)
     outcomes = with_absent_classes(counts.outcomes, len(labels), counts.total).of(chosen)
-    raw = {key: metric.compute(outcomes) for key, metric in METRICS.items()}
+    asked, extra = extra, (*extra, *terms.columns, *terms.summaries, "area")
+    raw = {key: METRICS[key].compute(outcomes) for key in (*METRICS, *extra) if key in METRICS}
+    if sample := counts.sample:
+        raw["support"] = METRICS["support"].compute(with_absent_classes(sample.outcomes, len(labels), 0).of(chosen))
     overall = {"accuracy": counts.correct / counts.total if counts.total else np.nan}
     if counts.sets:
         summaries = ["micro", "macro", "weighted", "samples"]
@@ -83,20 +99,27 @@ def build_report(
             overall |= {key: float(ordinal_value(key, sums, places)) for key in keys}
         complete = np.isin(np.flatnonzero(counts.present), chosen).all()
         summaries = ["accuracy" if complete else "micro", "macro", "weighted"]
-        summaries += [key for key in overall if key in extra]
+        summaries += [key for key in overall if key in extra and key != "accuracy"]
+    keys = sorted(raw, key=lambda key: _PLACES.get(key, _PLACES["f2"]))
+    columns = tuple(key for key in keys if key in STANDARD or (key in extra and counts.can_give(key)))
+    first = [key for key in terms.columns if key in columns and key != "support"] if terms is not USUAL else []
+    wanted = (*terms.columns, *terms.summaries, *asked, "area", summaries[0])
     return Report(
         counts=counts,
         codes=chosen,
         all_labels=labels,
         all_names=names or labels,
         outcomes=outcomes,
-        values={key: filled(values, zero_division) for key, values in raw.items()},
+        values={key: METRICS[key].filled(values, zero_division) for key, values in raw.items()},
         undefined={key: np.isnan(values) for key, values in raw.items()},
-        averages=_averages(counts, chosen, outcomes, zero_division),
+        averages=_averages(counts, chosen, outcomes, zero_division, raw),
         overall=overall,
         zero_division=zero_division,
-        columns=tuple(key for key in METRICS if key in STANDARD or (key in extra and counts.can_give(key))),
+        columns=columns,
         summaries=tuple(summaries),
+        terms=terms,
+        shown_columns=tuple(dict.fromkeys([*first, *(key for key in columns if key in wanted)])),
+        shown_summaries=tuple(key for key in summaries if key in wanted),
     )
 
 
@@ -118,10 +141,12 @@ def with_absent_classes(outcomes: Outcomes, size: int, total: Array | float) -> 
     return padded
 
 
-def _averages(counts: Counts, codes: Array, outcomes: Outcomes, zero_division: float) -> dict[str, dict[str, float]]:
+def _averages(
+    counts: Counts, codes: Array, outcomes: Outcomes, zero_division: float, values: Mapping[str, Array]
+) -> dict[str, dict[str, float]]:
     table: dict[str, dict[str, float]] = {}
-    for key, metric in METRICS.items():
-        if not metric.is_ratio:
+    for key in values:
+        if not (metric := METRICS[key]).is_share:
             continue
         found = averages(metric, outcomes, zero_division)
         if counts.sets:
@@ -130,7 +155,7 @@ def _averages(counts: Counts, codes: Array, outcomes: Outcomes, zero_division: f
         for average, value in found.items():
             table.setdefault(average, {})[key] = float(value)
     for row in table.values():
-        row["support"] = float(METRICS["support"].compute(outcomes).sum())
+        row["support"] = float(values["support"].sum())
     return table
 
 
@@ -138,7 +163,9 @@ def undefined_notices(report: Report) -> list[Notice]:
     def classes(metric: str) -> str:
         return quoted(report.names[place] for place in np.flatnonzero(report.undefined[metric]))
 
-    value, texts = f"{report.zero_division:g}", []
+    value, texts = f"{report.zero_division:g}", list[str]()
+    if report.terms is not USUAL:  # their tables mark such values themselves
+        return []
     if never_predicted := classes("precision"):
         texts.append(
             tr(

@@ -10,12 +10,21 @@ from clfreport_gui.core import significance
 from clfreport_gui.core.bootstrap import Interval
 from clfreport_gui.core.breakdown import Breakdown
 from clfreport_gui.core.evaluation import Evaluation
-from clfreport_gui.core.intervals import Intervals, accuracy_interval, build_intervals
-from clfreport_gui.core.measures import OF_SCORES, Basis, class_values, highest, lowest, mean_and_sd
+from clfreport_gui.core.intervals import (
+    Intervals,
+    accuracy_interval,
+    auc_interval,
+    build_intervals,
+    class_intervals,
+    has_intervals,
+)
+from clfreport_gui.core.measures import OF_SCORES, Basis, class_values, highest, lowest, mean_and_sd, measured
 from clfreport_gui.core.metrics import METRICS, OPTIONAL, STANDARD
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.core.report import Report
 from clfreport_gui.core.scoring import Measures
+from clfreport_gui.core.tallies import Tallies
+from clfreport_gui.core.terms import MEDICINE
 from clfreport_gui.request import ORDINAL
 
 
@@ -29,7 +38,7 @@ class Spreads:
 
 def _summary_measures(report: Report) -> dict[tuple[str, str], str]:
     """The measure in each cell of the summary rows."""
-    ratios = [key for key in report.columns if METRICS[key].is_ratio]
+    ratios = [key for key in report.columns if METRICS[key].is_share]
     keys = {(row, "f1"): row for row in report.summaries if row not in report.averages}
     return keys | {(row, key): f"{row}_{key}" for row in report.averages if row != "samples" for key in ratios}
 
@@ -52,7 +61,7 @@ def report_intervals(breakdown: Breakdown, basis: Basis, report: Report) -> Inte
     for place, key in _summary_measures(report).items():
         if (counts.is_clustered or key in ORDINAL) and (value := report.summary_value(*place)) is not None:
             summaries |= {place: own} if (own := _jackknifed(breakdown.jackknifed(key, basis), value, key)) else {}
-    for key in (key for key in report.columns if counts.is_clustered and METRICS[key].is_ratio):
+    for key in (key for key in report.columns if counts.is_clustered and METRICS[key].is_share):
         tallies = breakdown.without_each_bundle
         left_out = class_values(key, replace(tallies, sums=tallies.sums.sum(axis=1)), basis, breakdown.predictions)
         ends = [
@@ -90,6 +99,11 @@ class Result:
     def positive(self) -> int | None:
         return self.evaluation.predictions.positive
 
+    @property
+    def is_diagnostic(self) -> bool:
+        """Whether the report is one summary for the positive class."""
+        return self.report.terms is MEDICINE and self.positive in self.report.position
+
     def measures(self) -> Measures | None:
         """Slow the first time: it sorts the scores."""
         scoring = self.evaluation.scoring
@@ -103,20 +117,43 @@ class Result:
     def by_run(self, key: str) -> Array:
         return self.breakdown.values(key, self.basis)
 
+    def value_of(self, key: str) -> float:
+        """Of a measure over all of the rows; NaN where it is undefined. Slow the first time for those of scores."""
+        report = self.report
+        if key in OF_SCORES:
+            return measures.overall.get(key, np.nan) if (measures := self.measures()) else np.nan
+        if key in METRICS:
+            return float(METRICS[key].compute(report.counts.outcomes.of(self.positive or 0)))
+        if key in report.overall:
+            return report.overall[key]
+        return float(measured(key, Tallies.of(report.counts), self.basis, self.evaluation.predictions)[0])
+
+    def delong(self) -> tuple[float, float, float] | None:
+        """The AUC, its variance and the size of the smaller class, where DeLong's method applies."""
+        sample, counts = self.evaluation.sample or self.evaluation, self.report.counts
+        if not (sample.scoring and sample.scoring.scores.is_binary and has_intervals(counts)) or counts.by_area:
+            return None
+        auc, variance, fewest = sample.scoring.delong()
+        return auc, variance * sample.counts.repeats, fewest / sample.counts.repeats
+
     def interval_of(self, key: str) -> Interval | None:
         """Of a measure over all of the rows. Where the report has an interval, it is that one."""
         counts = self.report.counts
-        if counts.weighted or (key == "accuracy" and not counts.is_clustered):
+        if key == "roc_auc" and (delong := self.delong()):
+            return auc_interval(*delong)
+        if counts.of_samples.weighted or (key == "accuracy" and not counts.is_clustered):
             return accuracy_interval(counts)
+        if key in METRICS and not counts.is_clustered:
+            low, high = (end[self.positive or 0] for end in class_intervals(counts, key) or np.full((2, 2), np.nan))
+            return None if np.isnan(low) else (float(low), float(high))
         if key in (*OF_SCORES, *ORDINAL, "invalid_rate") or counts.is_clustered or counts.sets:
+            if counts.sample:
+                return None
             return _jackknifed(self.breakdown.jackknifed(key, self.basis), float(self.by_run(key)[0]), key)
-        if key in METRICS:
-            place = self.report.position.get(self.positive or 0)
-            return None if place is None else self._every_interval.of_class(key, place)
         average, _, metric = key.partition("_")
         return self._every_interval.summaries.get((average, metric) if metric in METRICS else (key, "f1"))
 
     @cached_property
     def _every_interval(self) -> Intervals:
-        shown = (*STANDARD, *(key for key in OPTIONAL if key != "npv"))
+        shown = (*STANDARD, *(key for key in OPTIONAL if key not in METRICS))
         return build_intervals(self.report.counts, tuple(self.report.codes.tolist()), self.basis.zero_division, shown)

@@ -9,9 +9,9 @@ import numpy as np
 from clfreport_gui.core.counts import Counts, Pairs, count, counts_from_pairs
 from clfreport_gui.core.metrics import mean
 from clfreport_gui.core.predictions import Array, Labels, Model, Predictions, has_class, one_per_row, sparse_rows
-from clfreport_gui.core.ranking import Ranking, Reliability
+from clfreport_gui.core.ranking import Areas, Ranking, Reliability
 from clfreport_gui.messages import mark
-from clfreport_gui.progress import advance, chunks
+from clfreport_gui.progress import advance, chunks, side_by_side
 
 MEASURES = {
     "roc_auc": mark("ROC AUC"),
@@ -27,6 +27,8 @@ MEASURES = {
 }
 AREAS = ("roc_auc", "average_precision")
 _CELLS_AT_ONCE = 1 << 20
+_MOST_STEPS = 1000
+Threshold = float | tuple[float, ...]  # on the file's scale; multilabel data can have one for each column
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +44,16 @@ class Scoring:
         self._values, self._codes = model.scores.values, np.array(model.scores.classes, np.intp)
         self._truth = self._of_scored(predictions.truth)
         self._weights = None if predictions.weights is None else self._of_scored(predictions.weights)
+        self.name, self.classes = model.name, predictions.classes
         self._latest: tuple[int, Ranking] | None = None
-        self.range = float(self._values.min()), float(self._values.max())
+
+    @cached_property
+    def steps(self) -> Array:
+        """Scores from all over their range, rising, on the file's scale."""
+        ends = self._values.min(), self._values.max()
+        some = self._values[:: max(len(self._values) // _MOST_STEPS, 1)].ravel()
+        some = np.unique(np.append(some[:: max(len(some) // _MOST_STEPS, 1)], ends))
+        return np.sort(self.scores.turned(some[np.isfinite(some)] if np.isfinite(some).any() else np.zeros(1)))
 
     def _of_scored(self, rows: Labels) -> Labels:
         return rows if self.scores.scored is None else rows[self.scores.scored]
@@ -68,14 +78,14 @@ class Scoring:
         """The classes that have curves."""
         return self.scores.classes[1:] if self.scores.is_binary else self.scores.classes
 
-    def decide(self, threshold: float | None) -> Labels:
+    def decide(self, threshold: Threshold | None) -> Labels:
         """The predicted labels: by `threshold`, or else the class with the highest score."""
         size, code_type = len(self._predictions.classes), self._predictions.truth.dtype
         if threshold is None:
             # Argmax along rows copies an array that is stored by columns, so it gets a piece at a time.
             best = [self._values[rows].argmax(axis=1) for rows in self._row_chunks()]
             return self._for_all_rows(self._codes.astype(code_type)[np.concatenate(best)], size)
-        chosen = self._values >= threshold
+        chosen = self._values >= self.scores.turned(np.asarray(threshold, self._values.dtype))
         if not self._predictions.multilabel:
             return self._for_all_rows((chosen if self._codes[1] else ~chosen).astype(code_type), size)
         members = sparse_rows(chosen).astype(np.int32) @ one_per_row(self._codes, size)
@@ -83,11 +93,11 @@ class Scoring:
             members = one_per_row(self._places, len(chosen)) @ members
         return members
 
-    def counts_at(self, threshold: float | None) -> Counts:
+    def counts_at(self, threshold: Threshold | None) -> Counts:
         if threshold is None or not self.scores.is_binary:
             return count(self._predictions, self.decide(threshold))
         negative, positive = self.scores.classes
-        found = self.ranking(positive).at(threshold)
+        found = self.ranking(positive).at(self.scores.turned(np.asarray(threshold)))
         true = np.array([positive, negative, positive, negative, 0, 1])
         predicted = np.array([positive, positive, negative, negative, 2, 2])
         amount = np.array([found.tp, found.fp, found.fn, found.tn, *self._unscored])
@@ -139,13 +149,13 @@ class Scoring:
             latest = self._latest = code, Ranking.of(self._column(code), has_class(self._truth, code), self._weights)
         return latest[1]
 
-    def tuned(self, goal: str, required: float) -> float | None:
-        """A threshold for the positive class or, in multilabel data, for the micro average."""
+    def overall_ranking(self) -> Ranking:
+        """Of the positive class or, in multilabel data, of every label's scores together."""
         if self.scores.is_binary:
-            return self.ranking(self.scores.classes[1]).tuned(goal, required)
+            return self.ranking(self.scores.classes[1])
         members = self._truth[:, self._codes].astype(bool).toarray().ravel()
         weights = None if self._weights is None else np.repeat(self._weights, len(self._codes))
-        return Ranking.of(self._values.ravel(), members, weights).tuned(goal, required)
+        return Ranking.of(self._values.ravel(), members, weights)
 
     def reliability(self, code: int | None) -> Reliability | None:
         """Of one class's probability or, for None, of the confidence in the predicted class."""
@@ -204,18 +214,34 @@ class Scoring:
         return weights @ self._truth if self._predictions.multilabel else np.bincount(self._truth, weights, size)
 
     @cached_property
+    def _binary_areas(self) -> list[Areas]:
+        """Of the negative class, then the positive."""
+        ranking = self.ranking(self.scores.classes[1])
+        return list(side_by_side(lambda flip: (ranking.flipped() if flip else ranking).areas, (True, False)))
+
+    def delong(self) -> tuple[float, float, float]:
+        """The AUC of two classes, its variance, and the size of the smaller class."""
+        ranking, (negative, positive) = self.ranking(self.scores.classes[1]), self._binary_areas
+        return positive.roc_auc, positive.variance + negative.variance, min(ranking.members.total, ranking.others.total)
+
+    @cached_property
+    def placements(self) -> Array:
+        """Each row's share in the AUC of two classes; NaN where it has no score."""
+        positive = self.scores.classes[1]
+        return self._for_all_rows(self.ranking(positive).placements(self._values, self._truth == positive), np.nan)
+
+    @cached_property
     def _areas(self) -> Array:
         areas = np.full((len(self._predictions.classes), 2), np.nan)
         if self.scores.is_binary:
-            ranking = self.ranking(self.scores.classes[1])
-            areas[self._codes] = ranking.flipped().areas, ranking.areas
+            areas[self._codes] = [own[:2] for own in self._binary_areas]
             return areas.T
         truth = self._truth.tocsc() if self._predictions.multilabel else self._truth
         for columns in chunks(len(self._codes), max(8, _CELLS_AT_ONCE // len(self._values))):
             advance(columns.start / len(self._codes))
             for code, scores in zip(self._codes[columns], self._comparable(slice(None), columns).T.copy(), strict=True):
                 members = truth[:, [code]].toarray().ravel() > 0 if truth.ndim == 2 else truth == code
-                areas[code] = Ranking.of(scores, members, self._weights).areas
+                areas[code] = Ranking.of(scores, members, self._weights).areas[:2]
         return areas.T
 
     @cached_property

@@ -1,7 +1,7 @@
 """Tests of a difference between two models."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import erfc, sqrt
 
 import numpy as np
 
@@ -28,6 +28,22 @@ def mcnemar(fixed: float, broken: float) -> float:
 
     fewer, more = sorted((fixed, broken))
     return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else 1.0
+
+
+def delong(gains: Array, is_member: Array, counts: Array | None) -> tuple[float, float, float]:
+    """The difference in AUC, its variance and the size of the smaller class, from each sample's gain in placement."""
+    difference, variance, sizes = 0.0, 0.0, []
+    for side in (is_member, ~is_member):
+        own, weights = gains[side], None if counts is None else counts[side]
+        sizes.append(float(len(own) if weights is None else weights.sum()))
+        if sizes[-1] > 1:
+            difference = float(np.average(own, weights=weights))
+            variance += float(np.average((own - difference) ** 2, weights=weights)) / (sizes[-1] - 1)
+    return difference, variance, min(sizes)
+
+
+def normal_p(difference: float, variance: float) -> float:
+    return erfc(abs(difference) / sqrt(2 * variance))
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

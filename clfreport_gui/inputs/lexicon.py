@@ -56,6 +56,12 @@ class Hints:
         return self.says("truth", "true axis") - self.says("prediction", "predicted axis", "model", "output")
 
 
+def sign_of(label: str) -> str | None:
+    """Whether a label is a word for "positive" or "negative"."""
+    words = hints(label.replace("−", "-").replace("＋", "+").replace("－", "-"))
+    return next((sign for sign in ("positive", "negative") if words.only(sign) and len(words.words) == 1), None)
+
+
 def senses_of(word: str) -> frozenset[str]:
     return _SENSES.get(word, frozenset())
 

@@ -8,7 +8,13 @@ from typing import Any
 
 from clfreport_gui.request import ReadOptions, Request
 
-_PAIR_OPTIONS = {"mapping": "--map", "map_true": "--map-true", "map_pred": "--map-pred", "names": "--name"}
+_PAIR_OPTIONS = {
+    "mapping": "--map",
+    "map_true": "--map-true",
+    "map_pred": "--map-pred",
+    "names": "--name",
+    "area": "--area",
+}
 _COMMA_LISTS = ("labels", "target_names", "metrics", "measures")
 DELIMITER_NAMES = {"tab": "\t", "space": " ", "none": ""}
 
@@ -36,6 +42,8 @@ def options_for(choices: Mapping[str, Any]) -> list[str]:
             words += [
                 word for old, new in value for word in _option(_PAIR_OPTIONS[name], f"{_escaped(old, '=')}={new}")
             ]
+        elif name in ("threshold", "tune"):
+            words += [word for model, own in value for word in _option(flag, f"{model}={own}" if model else own)]
         elif name in _COMMA_LISTS:
             words += _option(flag, ",".join(_escaped(item, ",") for item in value))
         elif isinstance(value, tuple):

@@ -1,151 +1,198 @@
-"""Precision-recall and ROC curves, metrics against the threshold, and the reliability diagram."""
+"""One plot of the scores: ROC, precision-recall, the rates against the threshold, calibration or the distributions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FormatStrFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from clfreport_gui.core.curves import Curves, Rates
+from clfreport_gui.core.curves import Curves, Plot
+from clfreport_gui.core.formatting import threshold_text
 from clfreport_gui.messages import tr
-from clfreport_gui.outputs.figures import FONT_SIZE, fitted, literal
+from clfreport_gui.outputs.figures import FONT_SIZE, fitted, literal, widest
 from clfreport_gui.outputs.palette import Palette
 
-_SMALL = FONT_SIZE - 1.5
-
-
-def draw_curves(
-    figure: Figure,
-    models: Sequence[Curves],
-    palette: Palette,
-    point: tuple[Rates, float | None] | None = None,
-    caption: str = "",
-) -> dict[str, Axes]:
-    """Several models are overlaid. `point` marks the report's own rates and threshold."""
-    ranked = [curves for curves in models if curves.rates]
-    keys = ["pr", "roc"] * bool(ranked) + ["threshold"] * (len(ranked) == 1 == len(models))
-    keys += ["reliability"] * any(curves.reliability for curves in models)
-    plots = dict(zip(keys, _grid(figure, len(keys), bool(caption)), strict=True))
-    colours = [palette.series[place % len(palette.series)] for place in range(len(models))]
-    for key, axes in plots.items():
-        entries = [
-            entry
-            for curves, colour in zip(models, colours, strict=True)
-            for entry in _DRAW[key](axes, curves, colour, palette, f"{fitted(curves.model, 80)}: " * (len(models) > 1))
-        ]
-        _decorate(axes, key, entries, palette)
-    if point and ranked:
-        rates, threshold = point
-        style: dict[str, Any] = {
-            "marker": "o",
-            "color": palette.ink,
-            "markeredgecolor": palette.paper,
-            "clip_on": False,
-        }
-        plots["pr"].plot(rates.recall, rates.precision, **style)
-        plots["roc"].plot(rates.false_positive_rate, rates.recall, **style)
-        if threshold is not None and "threshold" in plots:
-            plots["threshold"].axvline(threshold, color=palette.ink, linewidth=1)
-    if caption:
-        figure.text(0.5, 0.99, caption, ha="center", va="top", **literal(caption, palette.faint_ink))
-    return plots
-
-
-def _grid(figure: Figure, count: int, captioned: bool) -> list[Axes]:
-    width, height = figure.get_size_inches() * 72
-    across = count if count < 2 or width > 2.4 * height else 2
-    down = -(-count // max(across, 1))
-    left, right, below, above = 38, 10, 29, 17  # points around each plot
-    pitch = width / max(across, 1), (height - 14 * captioned) / max(down, 1)
-    size = max(pitch[0] - left - right, 10), max(pitch[1] - below - above, 10)
-    corners = [
-        (place % across * pitch[0] + left, (down - 1 - place // across) * pitch[1] + below) for place in range(count)
-    ]
-    return [figure.add_axes((x / width, y / height, size[0] / width, size[1] / height)) for x, y in corners]
-
-
 Entries = list[tuple[Artist, str]]
+# Lengths are in points.
+_LEFT, _RIGHT, _BELOW, _ABOVE, _LINE, _KEY = 44.0, 14.0, 34.0, 10.0, 14.0, 34.0
+_SMALL = FONT_SIZE - 1
 
 
-def _style(rates: Rates, curves: Curves) -> dict[str, Any]:
-    return {} if rates is curves.rates else {"alpha": 0.22, "linewidth": 0.8}
+@dataclass(frozen=True)
+class _Pen:
+    axes: Axes
+    plot: Plot
+    palette: Palette
+    colour: str
+    name: str  # before the numbers in the key
+    is_live: bool
 
 
-def _precision_recall(axes: Axes, curves: Curves, colour: str, palette: Palette, name: str) -> Entries:
+def draw_curves(figure: Figure, plot: Plot, palette: Palette, caption: str = "", *, live: bool = False) -> Axes:
+    """In a `live` plot the window marks the threshold itself, and a table beside it has a lone model's numbers."""
+    axes, entries = figure.add_axes((0, 0, 1, 1)), []
+    for place, curves in enumerate(plot.models):
+        name = fitted(curves.model, 110) if len(plot.models) > 1 else ""
+        pen = _Pen(axes, plot, palette, palette.series[place % len(palette.series)], name, live)
+        entries += _DRAW[plot.kind](pen, curves)
+        is_marked = curves.point and plot.kind in ("roc", "pr") and not (live and curves.rates)
+        if is_marked and curves.point:
+            style: dict[str, Any] = {"color": pen.colour, "markeredgecolor": palette.paper, "clip_on": False}
+            (mark,) = axes.plot(
+                *curves.point.coordinates(plot.kind), "o" if curves.rates else "D", markersize=7, **style
+            )
+            entries += [] if curves.rates else [(mark, name)]
+    if plot.kind in ("threshold", "distribution") and plot.threshold is not None and not live:
+        line = axes.axvline(plot.threshold, color=palette.ink, linewidth=1)
+        entries.append((line, plot.terms.say("Threshold {threshold}", threshold=threshold_text(plot.threshold))))
+    _decorate(axes, plot, palette)
+    is_square = plot.kind in ("roc", "pr", "calibration")
+    _place(
+        figure, axes, [] if live and is_square and len(entries) == 1 else entries, palette, caption, is_square=is_square
+    )
+    return axes
+
+
+def _entry(pen: _Pen, line: Artist, text: str) -> Entries:
+    return [(line, f"{pen.name}: {text}" if pen.name else text)]
+
+
+def _line(pen: _Pen, curves: Curves, last: tuple[float, float], **style: Any) -> Artist:
+    """Each run's curve, faintly, under that of them all."""
+    for rates in (*curves.runs, curves.rates):
+        assert rates
+        points = [np.append(own, end) for own, end in zip(rates.coordinates(pen.plot.kind), last, strict=True)]
+        look: dict[str, Any] = {"linewidth": 1.8} if rates is curves.rates else {"alpha": 0.22, "linewidth": 0.8}
+        (line,) = pen.axes.plot(*points, color=pen.colour, **style, **look)
+    return line
+
+
+def _precision_recall(pen: _Pen, curves: Curves) -> Entries:
     if not curves.rates:
         return []
-    for rates in (*curves.runs, curves.rates):
-        recall, precision = np.append(rates.recall, 0), np.append(rates.precision, 1)
-        (line,) = axes.plot(recall, precision, color=colour, drawstyle="steps-post", **_style(rates, curves))
-    return [(line, f"{name}AP {curves.average_precision:.3f}")]
+    return _entry(pen, _line(pen, curves, (0, 1), drawstyle="steps-post"), f"AP {curves.average_precision:.3f}")
 
 
-def _roc(axes: Axes, curves: Curves, colour: str, palette: Palette, name: str) -> Entries:
+def _roc(pen: _Pen, curves: Curves) -> Entries:
     if not curves.rates:
         return []
-    for rates in (*curves.runs, curves.rates):
-        points = np.append(rates.false_positive_rate, 0), np.append(rates.recall, 0)
-        (line,) = axes.plot(*points, color=colour, **_style(rates, curves))
-    return [(line, f"{name}AUC {curves.roc_auc:.3f}")]
+    text = f"AUC {curves.roc_auc:.3f}"
+    if (ends := curves.auc_interval) and not pen.is_live:
+        text += " " + tr("(95% CI {span})", span=f"{ends[0]:.3f}–{ends[1]:.3f}")
+    return _entry(pen, _line(pen, curves, (0, 0)), text)
 
 
-def _against_threshold(axes: Axes, curves: Curves, colour: str, palette: Palette, name: str) -> Entries:
-    assert curves.rates
-    named = {tr("Precision"): curves.rates.precision, tr("Recall"): curves.rates.recall, tr("F1"): curves.rates.f1}
+def _against_threshold(pen: _Pen, curves: Curves) -> Entries:
+    rates, thresholds, say = curves.rates, curves.thresholds, pen.plot.terms.say
+    assert rates and thresholds is not None and curves.distribution
+    named = {say("Precision"): rates.precision, say("Recall"): rates.recall, say("F1"): rates.f1}
+    if "specificity" in pen.plot.terms.columns:
+        named = {say("Recall"): rates.recall, say("Specificity"): 1 - rates.false_positive_rate}
+    pen.axes.set_xlim(*curves.distribution.edges[[0, -1]])
     return [
-        (axes.plot(curves.thresholds, values, color=own, linestyle=dashes, drawstyle="steps-pre")[0], title)
-        for (title, values), own, dashes in zip(named.items(), palette.series, ("--", ":", "-"), strict=False)
+        (pen.axes.plot(thresholds, values, color=own, linestyle=dashes, drawstyle="steps-pre")[0], title)
+        for (title, values), own, dashes in zip(named.items(), pen.palette.series, ("-", "--", ":"), strict=False)
     ]
 
 
-def _reliability(axes: Axes, curves: Curves, colour: str, palette: Palette, name: str) -> Entries:
+def _calibration(pen: _Pen, curves: Curves) -> Entries:
     if not (bins := curves.reliability):
         return []
-    (line,) = axes.plot(bins.predicted, bins.observed, color=colour, marker="o", markersize=3.5)
-    return [(line, f"{name}ECE {bins.error:.3f}")]
+    (line,) = pen.axes.plot(bins.predicted, bins.observed, color=pen.colour, marker="o", markersize=4)
+    return _entry(pen, line, f"ECE {bins.error:.3f}")
 
 
-_DRAW = {"pr": _precision_recall, "roc": _roc, "threshold": _against_threshold, "reliability": _reliability}
+def _distribution(pen: _Pen, curves: Curves) -> Entries:
+    spread = curves.distribution
+    assert spread
+    entries: Entries = []
+    sides = (spread.members, pen.palette.series[1]), (spread.others, pen.palette.series[0])
+    for (shares, colour), name in zip(sides, pen.plot.classes, strict=True):
+        area = pen.axes.stairs(np.nan_to_num(shares), spread.edges, fill=True, facecolor=(colour, 0.35))
+        area.set(edgecolor=colour, linewidth=1.2)
+        entries.append((area, fitted(name, 150)))
+    pen.axes.set_xlim(*spread.edges[[0, -1]])
+    return entries
 
 
-def _decorate(axes: Axes, key: str, entries: Entries, palette: Palette) -> None:
-    corner: Any
-    title, across, down, corner = {
-        "pr": (tr("Precision and recall"), tr("Recall"), tr("Precision"), "lower left"),
-        "roc": (tr("ROC"), tr("False positive rate"), tr("Recall"), "lower right"),
-        "threshold": (tr("Against the threshold"), tr("Threshold"), tr("Value"), "lower left"),
-        "reliability": (tr("Reliability, 10 bins"), tr("Predicted probability"), tr("Observed share"), "upper left"),
-    }[key]
-    if key in ("roc", "reliability"):
+_DRAW: dict[str, Callable[[_Pen, Curves], Entries]] = {
+    "pr": _precision_recall,
+    "roc": _roc,
+    "threshold": _against_threshold,
+    "calibration": _calibration,
+    "distribution": _distribution,
+}
+
+
+def _decorate(axes: Axes, plot: Plot, palette: Palette) -> None:
+    say = plot.terms.say
+    across, up = {
+        "pr": (say("Recall"), say("Precision")),
+        "roc": (say("False positive rate"), say("Recall")),
+        "threshold": (f"{say('Threshold')} ({plot.scale})", tr("Value")),
+        "calibration": (tr("Predicted probability"), tr("Observed share")),
+        "distribution": (plot.scale, tr("Share of the class")),
+    }[plot.kind]
+    if plot.kind == "distribution" and any(own.distribution and own.distribution.is_clipped for own in plot.models):
+        across = tr("{scale} (the outer bars hold all that lies beyond)", scale=across)
+    if plot.kind in ("roc", "calibration"):
         axes.plot([0, 1], [0, 1], color=palette.faint_ink, linewidth=0.7, linestyle=(0, (3, 3)), zorder=1)
-    axes.set(ylim=(-0.02, 1.02), yticks=[0, 0.5, 1], facecolor=palette.paper)
-    if key == "threshold":
-        axes.xaxis.set_major_locator(MaxNLocator(4))
-        axes.margins(x=0.02)
+    shares = FuncFormatter(lambda value, _: f"{100 * value:.4g}%" if plot.percent else f"{value:.4g}")
+    axes.yaxis.set_major_formatter(shares)
+    if plot.kind != "distribution":
+        axes.set(ylim=(-0.02, 1.02), yticks=np.linspace(0, 1, 6))
+    if plot.kind in ("threshold", "distribution"):
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(value, 12) + 0.0:g}"))
     else:
-        axes.set(xlim=(-0.02, 1.02), xticks=[0, 0.5, 1])
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(FormatStrFormatter("%g"))
-    axes.set_title(title, loc="left", y=1, pad=4, **literal(title, palette.ink))
-    axes.set_xlabel(across, labelpad=1, **literal(across, palette.faint_ink, _SMALL))
-    axes.set_ylabel(down, labelpad=1, **literal(down, palette.faint_ink, _SMALL))
+        axes.set(xlim=(-0.02, 1.02), xticks=np.linspace(0, 1, 6))
+        axes.xaxis.set_major_formatter(shares)
+    axes.set_xlabel(across, labelpad=3, **literal(across, palette.ink))
+    axes.set_ylabel(up, labelpad=3, **literal(up, palette.ink))
     axes.tick_params(length=0, labelsize=_SMALL, labelcolor=palette.faint_ink)
     axes.grid(color=palette.line, linewidth=0.6)
+    axes.set(facecolor=palette.paper, axisbelow=True)
     axes.spines[:].set_visible(False)
+
+
+def _place(figure: Figure, axes: Axes, entries: Entries, palette: Palette, caption: str, *, is_square: bool) -> None:
+    """The key never lies over a line. It stands beside the plot or below it, whichever leaves the plot larger."""
+    width, height = figure.get_size_inches() * 72
+    room = width - _LEFT - _RIGHT, height - _BELOW - _ABOVE - _LINE * bool(caption)
+    key_width = widest(text for _, text in entries) * _SMALL / FONT_SIZE + _KEY if entries else 0
+    columns = int(np.clip((width - 10) // max(key_width, 1), 1, max(len(entries), 1)))
+    key_height = _LINE * -(-len(entries) // columns) + 4 * bool(entries)
+    is_beside = is_square and min(room[0] - key_width, room[1]) > min(room[0], room[1] - key_height)
+    across, up = (room[0] - key_width, room[1]) if is_beside else (room[0], room[1] - key_height)
+    spare = (across - min(across, up), up - min(across, up)) if is_square else (0, 0)
+    left, bottom = _LEFT + spare[0] / 2, _BELOW + spare[1] / 2 + (0 if is_beside else key_height)
+    across, up = max(across - spare[0], 10), max(up - spare[1], 10)
+    axes.set_position((left / width, bottom / height, across / width, up / height))
+    if caption:
+        top = (bottom + up + 6) / height
+        figure.text(
+            0.5, top, fitted(caption, width - 12), ha="center", va="bottom", **literal(caption, palette.faint_ink)
+        )
+    if not entries:
+        return
+    corner = ((left + across + 4) / width, bottom / height) if is_beside else (0.5, (bottom - _BELOW) / height)
     # Matplotlib leaves out names that start with an underscore, so the names go in afterwards.
-    legend = axes.legend(
+    legend = figure.legend(
         [line for line, _ in entries],
         ["-"] * len(entries),
-        loc=corner,
-        facecolor=palette.paper,
-        edgecolor="none",
-        framealpha=0.8,
-        borderpad=0.2,
+        loc="lower left" if is_beside else "upper center",
+        bbox_to_anchor=corner,
+        ncols=1 if is_beside else columns,
+        frameon=False,
+        borderpad=0.1,
+        borderaxespad=0,
+        handlelength=1.6,
+        columnspacing=1.2,
         fontsize=_SMALL,
-        labelspacing=0.2,
     )
     for text, (_, name) in zip(legend.get_texts(), entries, strict=True):
         text.set(text=name, **literal(name, palette.ink, _SMALL))

@@ -231,7 +231,8 @@ def _draw_names(axes: Axes, matrix: Matrix, layout: _Layout, cell: tuple[float, 
     for column, name in layout.column_labels.items():
         placing = turned if layout.rotation else {"ha": "center", "va": "top"}
         axes.text(column + 0.5, 0, name, transform=below, **(placing | literal(name, palette.ink, _name_size(cell[0]))))
-    down, across = (tr("Label"), tr("Outcome")) if matrix.multilabel else (tr("True class"), tr("Predicted class"))
+    say = matrix.terms.say
+    down, across = (tr("Label"), tr("Outcome")) if matrix.multilabel else (say("True class"), say("Predicted class"))
     axes.set_ylabel(down, **literal(down, palette.faint_ink))
     axes.set_xlabel(across, **literal(across, palette.faint_ink))
     axes.yaxis.set_label_coords(-(layout.label_width + 2 * _GAP) / layout.box[2], 0.5)
@@ -239,7 +240,9 @@ def _draw_names(axes: Axes, matrix: Matrix, layout: _Layout, cell: tuple[float, 
 
 
 def _legend_texts(matrix: Matrix, scales: list[float], *, shares: bool) -> list[tuple[str, str]]:
-    titles = (tr("Better"), tr("Worse")) if matrix.is_difference else (tr("Right"), tr("Wrong"))
+    titles = (
+        (tr("Better"), tr("Worse")) if matrix.is_difference else (matrix.terms.say("Right"), matrix.terms.say("Wrong"))
+    )
     return [
         (title, percent_text(scale, 0 if scale > 0.1 else 1) if shares else amount_text(scale, 1))
         for title, scale in zip(titles, scales, strict=True)

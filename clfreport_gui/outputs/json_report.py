@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from clfreport_gui.core.compare import Difference
-from clfreport_gui.core.groups import Groups
+from clfreport_gui.core.compare import Difference, Method
+from clfreport_gui.core.formatting import Numbers
+from clfreport_gui.core.groups import OF_EVERY_GROUP, Groups
 from clfreport_gui.core.measures import mean_and_sd, measures_for
 from clfreport_gui.core.metrics import METRICS, OUTCOMES
 from clfreport_gui.core.result import Result
@@ -25,11 +26,12 @@ def report_json(
     groups: Groups | None,
     scope: Mapping[str, Any],
     measures: Sequence[str],
+    tested: Sequence[str],
 ) -> str:
     """`scope` names what narrows the rows. The runs are given in `measures`, and in all that need no scores."""
     document: dict[str, Any] = {"models": [_model(result) | _runs(result, measures) for result in results], **scope}
     if differences:
-        document["comparisons"] = _comparisons(differences, measure_title(differences[0].measure, results[0]))
+        document["comparisons"] = _comparisons(differences, measure_title(differences[0].measure, results[0]), tested)
     if groups:
         document["groups"] = _groups(groups)
     document["notices"] = [{"kind": notice.kind, "text": notice.text} for notice in notices]
@@ -77,14 +79,26 @@ def _model(result: Result) -> dict[str, Any]:
         model["positive"] = report.all_labels[result.positive]
     if evaluation.threshold is not None:
         model["threshold"] = evaluation.threshold
+    if (cut := evaluation.cut) and cut.goal:
+        model["tuned"] = {"goal": str(cut.goal), "on_these_rows": cut.is_flattering}
+    if cut and isinstance(cut.at, tuple) and evaluation.scoring:
+        thresholds = dict(zip(evaluation.scoring.scores.classes, cut.at, strict=True))
+        for entry, code in zip(classes, report.codes.tolist(), strict=True):
+            entry["threshold"] = thresholds.get(code)
     if intervals:
         for place, entry in enumerate(classes):
             entry["intervals"] = {key: intervals.of_class(key, place) for key in intervals.classes}
         for average, entry in averages.items():
-            entry["intervals"] = {key: intervals.summaries.get((average, key)) for key in intervals.classes}
+            entry["intervals"] = {
+                key: intervals.summaries.get((average, key)) for key in intervals.classes if key in entry
+            }
         model["intervals"] = {key: intervals.summaries.get((key, "f1")) for key in overall}
     if evaluation.scoring and (measures := result.measures()):
         model["scores"] = {"kind": evaluation.scoring.scores.kind, **measures.overall}
+        if evaluation.scoring.scores.is_measurement:
+            model["scores"]["direction"] = "low" if evaluation.scoring.scores.is_falling else "high"
+        if intervals and evaluation.scoring.scores.is_binary:
+            model["scores"]["intervals"] = {"roc_auc": result.interval_of("roc_auc")}
         for entry, code in zip(classes, report.codes.tolist(), strict=True):
             entry |= {key: float(values[code]) for key, values in measures.areas.items() if code < len(values)}
     model |= {"classes": classes, "averages": averages}
@@ -109,11 +123,16 @@ def _runs(result: Result, measures: Sequence[str]) -> dict[str, Any]:
     return {"runs": {"count": len(names), "mean": means, "sd": deviations, "each": each}}
 
 
-def _comparisons(differences: Sequence[Difference], title: str) -> list[dict[str, Any]]:
+def _comparisons(differences: Sequence[Difference], title: str, measures: Sequence[str]) -> list[dict[str, Any]]:
     found = []
-    for item, verdict in zip(differences, verdicts(differences, title), strict=True):
+    for item, verdict in zip(differences, verdicts(differences, title, Numbers()), strict=True):
         pair = item.pair
-        tests = {f"{key}_difference": pair.test(key) for key in ("accuracy", "macro_f1", item.measure)}
+        tests = {f"{key}_difference": pair.test(key) for key in ("accuracy", "macro_f1", *measures)}
+        is_ranked = all((own := side.evaluation.scoring) and own.scores.is_binary for side in (pair.first, pair.second))
+        tests |= {"auc_difference": pair.test("roc_auc")} if is_ranked else {}
+        delong = (
+            {"delong_p": auc.p if auc.method == Method.DELONG else None} if (auc := tests.get("auc_difference")) else {}
+        )
         fixed, broken = map(_amount, pair.changes) if pair.changes else (None, None)
         found.append(
             {
@@ -123,8 +142,10 @@ def _comparisons(differences: Sequence[Difference], title: str) -> list[dict[str
                 "broken": broken,
                 **{key: test.difference for key, test in tests.items()},
                 "intervals": {key: test.interval for key, test in tests.items()},
+                **{f"{key}_p": pair.test(key).p for key in measures if len(measures) > 1},
                 "mcnemar_p": pair.mcnemar_p,
                 "holm_p": item.adjusted_mcnemar_p,
+                **delong,
                 "test": {
                     "measure": item.measure,
                     "method": item.test.method.value,
@@ -138,14 +159,14 @@ def _comparisons(differences: Sequence[Difference], title: str) -> list[dict[str
 
 
 def _groups(groups: Groups) -> dict[str, Any]:
-    keys = "accuracy", "macro_f1", "weighted_f1"
-    means, deviations = (dict(zip(keys, values, strict=True)) for values in group_spread(groups.listed))
+    keys = list(dict.fromkeys([*OF_EVERY_GROUP, *groups.measures]))
+    means, deviations = (dict(zip(keys, values, strict=True)) for values in group_spread(groups.listed, keys))
     listed = [
         {
             "name": own.name,
             "rows": own.samples,
-            **{key: getattr(own, key) for key in keys},
-            "intervals": {"accuracy": own.accuracy_interval},
+            **{key: own.values[key] for key in keys},
+            "intervals": {"accuracy": None, **own.intervals},
         }
         for own in groups.listed
     ]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from html import escape
 
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.outputs.sheet import Sheet
 from clfreport_gui.outputs.text import display_width, printable
 
@@ -37,8 +38,8 @@ def _markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_|\[\]$~])", r"\\\1", escape(printable(text), quote=False))
 
 
-def markdown(sheet: Sheet, digits: int) -> str:
-    texts = [[heading.title for heading in sheet.headings], *sheet.texts(digits)]
+def markdown(sheet: Sheet, numbers: Numbers) -> str:
+    texts = [[heading.title for heading in sheet.headings], *sheet.texts(numbers)]
     left = [heading.kind == "text" for heading in sheet.headings]
     rows = [
         [_markdown_text(cell) if is_text or row is texts[0] else cell for cell, is_text in zip(row, left, strict=True)]
@@ -64,8 +65,8 @@ def _latex_text(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", "".join(_LATEX.get(character, character) for character in printable(text)))
 
 
-def latex(sheet: Sheet, digits: int) -> str:
-    texts = [[heading.title for heading in sheet.headings], *sheet.texts(digits)]
+def latex(sheet: Sheet, numbers: Numbers) -> str:
+    texts = [[heading.title for heading in sheet.headings], *sheet.texts(numbers)]
     cells = [list(map(_latex_text, row)) for row in texts]
     for place, column in sheet.bold:
         cells[place + 1][column] = rf"\textbf{{{cells[place + 1][column]}}}"
@@ -116,21 +117,21 @@ def html_table(
     return "\n".join([f"<table>{head}<tbody>", *body, "</tbody></table>"])
 
 
-def sheet_html(sheet: Sheet, digits: int) -> str:
-    rows = [[heading.title for heading in sheet.headings], *sheet.texts(digits)]
+def sheet_html(sheet: Sheet, numbers: Numbers) -> str:
+    rows = [[heading.title for heading in sheet.headings], *sheet.texts(numbers)]
     left = [heading.kind == "text" for heading in sheet.headings]
     return html_table(rows, left, header=True, summary_rows=sheet.summary_rows, bold=sheet.bold)
 
 
 def html_page(
-    title: str, methods: str, notices: Sequence[str], sections: Sequence[Sheet | tuple[str, bytes]], digits: int
+    title: str, methods: str, notices: Sequence[str], sections: Sequence[Sheet | tuple[str, bytes]], numbers: Numbers
 ) -> str:
     """A page that needs no other file. A section is a table, or a title and a PNG image."""
     parts = [f"<h1>{escape(title)}</h1>", f'<p class="methods">{escape(methods)}</p>']
     parts += [f'<p class="notice">{escape(notice)}</p>' for notice in notices]
     for section in sections:
         if isinstance(section, Sheet):
-            parts += [f"<h2>{escape(section.title)}</h2>", f'<div class="scroll">{sheet_html(section, digits)}</div>']
+            parts += [f"<h2>{escape(section.title)}</h2>", f'<div class="scroll">{sheet_html(section, numbers)}</div>']
             parts += [f'<p class="note">{escape(note)}</p>' for note in section.notes]
         else:
             name, image = escape(section[0]), base64.b64encode(section[1]).decode()

@@ -6,8 +6,24 @@ from math import isnan, nan
 from typing import Literal
 
 from clfreport_gui.core.bootstrap import Interval
-from clfreport_gui.core.formatting import amount_text, interval_text, p_value_text, ratio_text
+from clfreport_gui.core.formatting import Numbers, amount_text, p_value_text, threshold_text
+from clfreport_gui.core.measures import is_share
 from clfreport_gui.messages import tr
+
+
+class Coefficient(float):
+    """A number that is no share, such as kappa, and so is never written as a percentage."""
+
+
+class Count(float):
+    """An amount in a column of ratios."""
+
+
+class Undefined(float):
+    """A ratio that would divide by zero."""
+
+
+UNDEFINED = Undefined(nan)
 
 
 @dataclass(frozen=True)
@@ -25,7 +41,7 @@ class Spread:
 
 
 Cell = str | float | Estimate | Spread | None
-Kind = Literal["text", "ratio", "amount", "difference", "p"]
+Kind = Literal["text", "ratio", "amount", "difference", "p", "threshold"]
 
 
 @dataclass(frozen=True)
@@ -44,9 +60,9 @@ class Sheet:
     notes: Sequence[str] = ()
     bold: frozenset[tuple[int, int]] = frozenset()  # rows and columns
 
-    def texts(self, digits: int) -> list[list[str]]:
+    def texts(self, numbers: Numbers) -> list[list[str]]:
         kinds = [heading.kind for heading in self.headings]
-        return [[cell_text(cell, kind, digits) for cell, kind in zip(row, kinds, strict=True)] for row in self.rows]
+        return [[cell_text(cell, kind, numbers) for cell, kind in zip(row, kinds, strict=True)] for row in self.rows]
 
     def without(self, key: str) -> "Sheet":
         kept = [place for place, heading in enumerate(self.headings) if heading.key != key]
@@ -72,9 +88,9 @@ class Sheet:
             for row, cell in zip(rows, cells, strict=True):
                 row.append(cell.value if isinstance(cell, Estimate | Spread) else cell)
                 if Spread in kinds:
-                    row.append(cell.sd if isinstance(cell, Spread) else None)
+                    row.append(type(cell.value)(cell.sd) if isinstance(cell, Spread) else None)
                 if Estimate in kinds:
-                    row += cell.interval if isinstance(cell, Estimate) else (None, None)
+                    row += map(type(cell.value), cell.interval) if isinstance(cell, Estimate) else (None, None)
         return replace(self, headings=headings, rows=rows, bold=frozenset((row, starts[own]) for row, own in self.bold))
 
 
@@ -87,17 +103,28 @@ def estimate(value: float | None, interval: Interval | None) -> Cell:
     return value if value is None or interval is None else Estimate(value, interval)
 
 
-def cell_text(cell: Cell, kind: Kind, digits: int) -> str:
+def measure_cell(key: str, value: float, interval: Interval | None = None) -> Cell:
+    return UNDEFINED if isnan(value) else estimate(typed(key, value), interval)
+
+
+def typed(key: str, value: float) -> float:
+    return float(value) if is_share(key) else Coefficient(value)
+
+
+def cell_text(cell: Cell, kind: Kind, numbers: Numbers) -> str:
     if cell is None or isinstance(cell, str):
         return cell or ""
+    if isinstance(getattr(cell, "value", cell), Coefficient):
+        numbers = numbers.plain if abs(value_of(cell)) <= 1 else Numbers(numbers.digits)
     if isinstance(cell, Estimate):
-        return f"{cell_text(cell.value, kind, digits)} {interval_text(*cell.interval, digits)}"
+        ends = (cell_text(end, kind, numbers) if kind == "amount" else numbers.bare(end) for end in cell.interval)
+        return f"{cell_text(cell.value, kind, numbers)} [{', '.join(ends)}]"
     if isinstance(cell, Spread):
-        return cell_text(cell.value, kind, digits) + ("" if isnan(cell.sd) else f" ± {ratio_text(cell.sd, digits)}")
+        return cell_text(cell.value, kind, numbers) + ("" if isnan(cell.sd) else f" ± {numbers.bare(cell.sd)}")
     if isnan(cell):
-        return "nan"
-    if kind == "difference":
-        return f"{cell:+.{digits}f}" if cell else ratio_text(0, digits)
-    if kind == "p":
-        return p_value_text(cell)
-    return amount_text(cell, digits) if kind == "amount" else ratio_text(cell, digits)
+        return tr("undefined") if isinstance(cell, Undefined) else "nan"
+    if kind == "amount" or isinstance(cell, Count):
+        return amount_text(cell, 0 if cell >= 1000 and numbers.percent else numbers.decimals)
+    if kind in ("p", "threshold"):
+        return p_value_text(cell) if kind == "p" else threshold_text(cell)
+    return ("+" if kind == "difference" and cell > 0 else "") + numbers.text(cell + 0.0)

@@ -1,5 +1,6 @@
 """Plain text: scikit-learn's report byte for byte, and other tables in its manner."""
 
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.core.result import Result
 from clfreport_gui.outputs.report_sheets import report_sheet
 from clfreport_gui.outputs.sheet import Sheet
@@ -29,10 +30,10 @@ def _right(text: str, width: int) -> str:
     return " " * (width - display_width(text)) + text
 
 
-def report_text(result: Result, digits: int) -> str:
+def report_text(result: Result, numbers: Numbers) -> str:
     sheet = report_sheet(result, translated=False)
     names, values = [], []
-    for name, *cells in sheet.texts(digits):
+    for name, *cells in sheet.texts(numbers):
         names.append(printable(name))
         values.append([cell if "[" in cell else cell.replace(",", "") for cell in cells])
     titles = [_SCIKIT_LEARN_TITLES.get(heading.key, heading.key) for heading in sheet.headings[1:]]
@@ -41,7 +42,7 @@ def report_text(result: Result, digits: int) -> str:
         widths = [
             max(width, *map(len, column)) + 1 for width, column in zip(widths, zip(*values, strict=True), strict=True)
         ]
-    name_width = max(*map(display_width, names), len("weighted avg"), digits)
+    name_width = max(*map(display_width, names), len("weighted avg"), numbers.digits)
 
     def line(name: str, cells: list[str]) -> str:
         columns = "".join(f" {cell:>{width}}" for cell, width in zip(cells, widths, strict=True))
@@ -52,8 +53,8 @@ def report_text(result: Result, digits: int) -> str:
     return "".join([line("", titles), "\n", *lines[:classes], "\n", *lines[classes:]])
 
 
-def sheet_text(sheet: Sheet, digits: int) -> str:
-    rows = [[printable(cell) for cell in row] for row in [[h.title for h in sheet.headings], *sheet.texts(digits)]]
+def sheet_text(sheet: Sheet, numbers: Numbers) -> str:
+    rows = [[printable(cell) for cell in row] for row in [[h.title for h in sheet.headings], *sheet.texts(numbers)]]
     widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(_right, row, widths)).rstrip() for row in rows]
     if sheet.summary_rows:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from clfreport_gui.core.compare import Difference, Method, Obstacle
-from clfreport_gui.core.formatting import amount_text, p_value_text
+from clfreport_gui.core.formatting import Numbers, amount_text, p_value_text
+from clfreport_gui.core.measures import is_share
 from clfreport_gui.messages import mark, tr
 
 _OBSTACLES = {
@@ -13,16 +14,19 @@ _OBSTACLES = {
     Obstacle.WEIGHTS: mark("the test needs samples, and these are weights."),
     Obstacle.NO_VALUE: mark("one of them lacks the scores or classes that the measure needs."),
     Obstacle.TOO_LITTLE: mark("there is too little to show how much the measure varies."),
+    Obstacle.TUNED: mark("a threshold was tuned on these very rows. Compare the AUCs, or give or tune it elsewhere."),
+    Obstacle.POPULATION: mark("at a given prevalence, compare recall, specificity or the AUC."),
+    Obstacle.RATIO: mark("likelihood ratios are not tested. Compare sensitivity and specificity."),
 }
 
 
-def verdicts(differences: Sequence[Difference], title: str) -> list[str]:
+def verdicts(differences: Sequence[Difference], title: str, numbers: Numbers) -> list[str]:
     """`title` is that of the measure."""
     several = sum(item.adjusted_p is not None for item in differences) > 1
-    return [_verdict(item, title, several) for item in differences]
+    return [_verdict(item, title, several, numbers) for item in differences]
 
 
-def _verdict(item: Difference, title: str, several: bool) -> str:
+def _verdict(item: Difference, title: str, several: bool, numbers: Numbers) -> str:
     pair, test = item.pair, item.test
     values = {"first": pair.first.name, "second": pair.second.name, "measure": title}
     if isinstance(test.method, Obstacle):
@@ -31,7 +35,7 @@ def _verdict(item: Difference, title: str, several: bool) -> str:
     p = p if p.startswith("<") else f"= {p}"
     method = _method(item, test.method)
     values["test"] = tr("{method}, Holm-adjusted p {p}", method=method, p=p) if several else f"{method}{tr(', ')}p {p}"
-    if test.method == Method.MCNEMAR and pair.changes:
+    if test.method == Method.MCNEMAR and pair.changes and item.measure == "accuracy":
         values |= dict(zip(("fixed", "broken"), map(amount_text, pair.changes), strict=True))
         if not item.is_clear:
             return tr(
@@ -45,6 +49,8 @@ def _verdict(item: Difference, title: str, several: bool) -> str:
             )
         return tr("{second} is less accurate than {first}: it fixes {fixed} and breaks {broken} ({test}).", **values)
     values["gap"] = f"{abs(test.difference):.{4 if 0 < abs(test.difference) < 0.001 else 3}f}"
+    if numbers.percent and is_share(item.measure):
+        values["gap"] = tr("{gap} percentage points", gap=numbers.bare(abs(test.difference)))
     if not item.is_clear:
         return tr(
             "{measure}: no clear difference between {second} and {first}. A gap of {gap} could be chance ({test}).",
@@ -59,6 +65,7 @@ def _method(item: Difference, method: Method) -> str:
     runs = len(item.pair.first.run_codes)
     return {
         Method.MCNEMAR: "McNemar",
+        Method.DELONG: tr("DeLong"),
         Method.JACKKNIFE: tr("paired jackknife over sentences")
         if item.pair.first.evaluation.counts.is_clustered
         else tr("paired jackknife"),

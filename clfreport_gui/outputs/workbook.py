@@ -6,18 +6,21 @@ from collections.abc import Sequence
 
 import xlsxwriter
 
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.messages import UserError, tr
-from clfreport_gui.outputs.sheet import Sheet
+from clfreport_gui.outputs.sheet import Coefficient, Count, Sheet, Undefined
 from clfreport_gui.outputs.text import display_width
 from clfreport_gui.progress import advance
 
 _MOST_ROWS = 1_048_000
 
 
-def workbook(sheets: Sequence[Sheet], digits: int) -> bytes:
+def workbook(sheets: Sequence[Sheet], numbers: Numbers) -> bytes:
     file = io.BytesIO()
-    decimals = "0." + "0" * digits if digits else "0"
-    patterns = {"ratio": decimals, "difference": f"+{decimals};-{decimals};{decimals}", "p": "0.0000"}
+    patterns = {"p": "0.0000", "threshold": "General"}
+    for own, suffix in ((numbers, ""), (numbers.plain, " of coefficients")):
+        shape = f"{0:.{own.decimals}f}" + ("%" if own.percent else "")
+        patterns |= {f"ratio{suffix}": shape, f"difference{suffix}": f"+{shape};-{shape};{shape}"}
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         patterns |= {"text": "@", "amount": "General"}
         formats = {
@@ -37,7 +40,9 @@ def workbook(sheets: Sequence[Sheet], digits: int) -> bytes:
                 width = max(8, display_width(heading.title))
                 for place, row in enumerate(sheet.rows):
                     is_bold = place >= len(sheet.rows) - sheet.summary_rows or (place, column) in sheet.bold
-                    cell, style = row[column], formats[heading.kind, is_bold]
+                    cell = tr("undefined") if isinstance(row[column], Undefined) else row[column]
+                    kind = f"{heading.kind} of coefficients" if isinstance(cell, Coefficient) else heading.kind
+                    style = formats["amount" if isinstance(cell, Count) else kind, is_bold]
                     if isinstance(cell, str):
                         tab.write_string(place + 1, column, cell, style)
                         width = max(width, display_width(cell))

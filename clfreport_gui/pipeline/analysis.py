@@ -1,6 +1,6 @@
 """Runs a request through every stage, and gathers what the front ends show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +10,8 @@ from clfreport_gui.core.breakdown import Breakdown
 from clfreport_gui.core.compare import Comparison
 from clfreport_gui.core.counts import Counts
 from clfreport_gui.core.entities import as_entities, without_fillers
-from clfreport_gui.core.evaluation import Evaluation, evaluate
+from clfreport_gui.core.evaluation import Cut, Evaluation, evaluate
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.core.groups import Groups, count_groups
 from clfreport_gui.core.matrix import Matrix, build_matrix
 from clfreport_gui.core.measures import Basis, measures_for
@@ -19,6 +20,7 @@ from clfreport_gui.core.report import Report, build_report
 from clfreport_gui.core.result import Result, build_spreads, report_intervals
 from clfreport_gui.core.scoring import Scoring
 from clfreport_gui.core.tags import Tagging, are_tags
+from clfreport_gui.core.terms import MEDICINE, TERMS, Terms
 from clfreport_gui.filters import Filter
 from clfreport_gui.inputs.build.assembly import Dataset, assemble
 from clfreport_gui.inputs.build.filtering import choose_rows, default_split
@@ -30,7 +32,9 @@ from clfreport_gui.pipeline import notices
 from clfreport_gui.pipeline.cache import Cache
 from clfreport_gui.pipeline.columns import Columns
 from clfreport_gui.pipeline.naming import Naming, by_position, name_classes, with_names
+from clfreport_gui.pipeline.populations import check_population, for_population
 from clfreport_gui.pipeline.sources import settled
+from clfreport_gui.pipeline.thresholds import cuts_of, with_tuning_rows
 from clfreport_gui.request import ReportOptions, Request, Scope, ViewOptions
 
 
@@ -84,18 +88,52 @@ class Analysis:
         return any(result.evaluation.model.has_answers for result in self.models)
 
     @property
+    def with_thresholds(self) -> list[str]:
+        """The models that have one to move."""
+        return [own.name for own in self.models if own.evaluation.scoring and own.evaluation.scoring.takes_threshold]
+
+    @property
+    def terms(self) -> Terms:
+        return self.result.report.terms
+
+    @property
+    def numbers(self) -> Numbers:
+        view = self.request.view
+        return Numbers(view.digits, self.terms.percent if view.percent is None else view.percent)
+
+    @property
+    def headline(self) -> tuple[str, ...]:
+        """The few measures that sum a model up. Those of groups and of the table of models follow it."""
+        terms, predictions = self.terms, self.predictions
+        if predictions.background:
+            usual: tuple[str, ...] = ("micro_f1", "macro_f1", "accuracy")
+        elif terms.of_positive and (predictions.is_positive_meant or self.result.is_diagnostic):
+            usual = terms.of_positive
+        else:
+            usual = terms.headline
+        return tuple(key for key in (*usual, "invalid_rate") if key in self.possible_measures)
+
+    @property
     def measures(self) -> list[str]:
         """The columns of the table of models."""
-        usual = (
-            ["micro_f1", "macro_f1", "accuracy"]
-            if self.predictions.background
-            else ["accuracy", "macro_f1", "weighted_f1"]
-        )
-        return list(self.request.view.measures) or [*usual, *(["invalid_rate"] if self.has_answers else [])]
+        return list(self.request.view.measures or self.headline)
+
+    @property
+    def verdicts_on(self) -> tuple[str, ...]:
+        """The measures that are tested. Recall alone would reward calling everything positive."""
+        view, headline = self.request.view, self.headline
+        if view.verdict_on or view.measures:
+            return (view.verdict_on or view.measures[0],)
+        if "roc_auc" in headline and all(own.evaluation.model.predicted is None for own in self.models):
+            return ("roc_auc",)
+        if "recall" in headline:
+            is_of_rates = self.terms is MEDICINE or self.request.scope.prevalence is not None
+            return ("recall", "specificity") if is_of_rates else ("f1",)
+        return headline[:1]
 
     @property
     def verdict_on(self) -> str:
-        return self.request.view.verdict_on or self.measures[0]
+        return self.verdicts_on[0]
 
 
 def analyse(request: Request, cache: Cache | None = None) -> Analysis:
@@ -115,18 +153,24 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
     split = default_split(loaded, scope.where, scope.group_by)
     rows = cache(choose_rows, loaded, _filters(split, request), scope.distinct)
     dataset = cache(assemble, loaded, request.labelling, rows)
+    check_population(scope, dataset.parts, is_tagged=dataset.tagging is not None)
+    tuning = None
+    if scope.tune_where:
+        for_rows = Scope(tune_where=scope.tune_where, distinct=scope.distinct)
+        dataset, tuning = cache(with_tuning_rows, dataset, request.labelling, rows, for_rows)
+    cuts = cuts_of(dataset.parts, tuning, scope, cache)
     if (names := loaded.roles.truth.table.origin.class_names) and not options.target_names:
         options = with_names(options, names, dataset.predictions.classes)
     if dataset.tagging is None and options.target_names and are_tags(options.target_names):
         dataset = cache(_tagged_by_names, dataset, options.target_names)
     if dataset.tagging and scope.unit != "token" and are_tags(options.target_names):
         options = replace(options, target_names=())  # they name the tags, and the report is of types
-    everything = _evaluations(dataset, dataset.parts, scope, cache)
+    everything = _evaluations(dataset, dataset.parts, cuts, scope, cache)
     naming = name_classes(everything[0].predictions, [evaluation.counts for evaluation in everything], options)
     basis = Basis(naming.codes, options.zero_division)
 
     def results_of(parts: tuple[Predictions, ...]) -> list[Result]:
-        return [_result(own, naming, options, cache) for own in _evaluations(dataset, parts, scope, cache)]
+        return [_result(own, naming, options, cache) for own in _evaluations(dataset, parts, cuts, scope, cache)]
 
     grouping = cache(read_grouping, loaded, scope.group_by) if scope.group_by else None
     parts = dataset.parts
@@ -134,20 +178,24 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
         parts = cache(rows_of_group, parts, grouping, scope.group)
     models = results_of(parts)
     results = models if scope.run is None else results_of(cache(_rows_of_run, parts, scope.run))
-    result, comparison, groups = results[_model_place(results, view.model)], None, None
+    result, comparison = results[_model_place(results, view.model)], None
     if len(models) > 1 or models[0].breakdown.has_runs:
         baseline = _model_place(models, view.baseline)
         comparison = cache(Comparison, tuple(own.breakdown for own in models), baseline, basis)
-    if grouping:
-        whole = next(own for own in everything if own.model.name == result.name)
-        groups = cache(count_groups, whole, grouping, naming.labels, basis)
     found = [*reading.notices, *notices.of_split(loaded.roles.design.split, split, scope), *dataset.notices]
-    found = notices.ranked([*found, *notices.of_result(result, models, request)], scope, loaded.roles.design)
+    found = notices.ranked(
+        [*found, *notices.of_areas(loaded, request), *notices.of_result(result, models, request)],
+        scope,
+        loaded.roles.design,
+    )
     outside = naming.labels.index("O") if dataset.tagging and scope.unit == "token" and "O" in naming.labels else None
     matrix = cache(build_matrix, result.report, view.order, result.positive, outside)
-    analysis = Analysis(request, dataset, split, models, results, result, matrix, comparison, groups, found)
+    analysis = Analysis(request, dataset, split, models, results, result, matrix, comparison, None, found)
     _check_measures(view, analysis.possible_measures)
-    return analysis
+    if grouping is None:
+        return analysis
+    whole = next(own for own in everything if own.model.name == result.name)
+    return replace(analysis, groups=cache(count_groups, whole, grouping, basis, analysis.headline, scope.prevalence))
 
 
 def _tagged_by_names(dataset: Dataset, names: tuple[str, ...]) -> Dataset:
@@ -174,18 +222,17 @@ def _check_measures(view: ViewOptions, possible: Sequence[str]) -> None:
             )
 
 
-def _evaluations(dataset: Dataset, parts: Sequence[Predictions], scope: Scope, cache: Cache) -> list[Evaluation]:
-    threshold = scope.threshold
+def _evaluations(
+    dataset: Dataset, parts: Sequence[Predictions], cuts: Mapping[str, Cut], scope: Scope, cache: Cache
+) -> list[Evaluation]:
     if dataset.tagging and scope.unit != "token":
         parts = [cache(without_fillers, part, dataset.tagging) for part in parts]
     models = [
         (part, model, cache(Scoring, part, model) if model.scores else None) for part in parts for model in part.models
     ]
-    if threshold is not None and not any(scoring and scoring.takes_threshold for _, _, scoring in models):
-        raise UserError(tr("A threshold needs the scores of two classes, or of multilabel data, and there are none."))
-    found = [cache(evaluate, part, model, scoring, threshold if scoring else None) for part, model, scoring in models]
+    found = [cache(evaluate, part, model, scoring, cuts.get(model.name)) for part, model, scoring in models]
     if scope.unit == "token" or (scope.unit is None and dataset.tagging is None):
-        return found
+        return [for_population(own, scope, cache) for own in found]
     tokens = Remedy(tr("Score the tokens"), {"unit": "token"})
     if dataset.tagging is None:
         raise UserError(
@@ -227,6 +274,7 @@ def _report(counts: Counts, naming: Naming, options: ReportOptions) -> Report:
         names=naming.names,
         zero_division=float(options.zero_division),
         extra=options.metrics,
+        terms=TERMS[options.terms],
     )
 
 

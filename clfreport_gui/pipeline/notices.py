@@ -7,12 +7,15 @@ import numpy as np
 from clfreport_gui.core.evaluation import Entities, Evaluation
 from clfreport_gui.core.intervals import why_none
 from clfreport_gui.core.ordinal import are_whole_numbers
+from clfreport_gui.core.population import FEW_OMISSIONS, with_few_omissions
 from clfreport_gui.core.report import undefined_notices
 from clfreport_gui.core.result import Result
 from clfreport_gui.core.tags import FILLERS
 from clfreport_gui.filters import Filter
+from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.schema import Design
 from clfreport_gui.messages import Notice, Remedy, quoted, tr, trn
+from clfreport_gui.outputs.decisions import decision_rule, population_sentence
 from clfreport_gui.pipeline.numbering import numbering_notices
 from clfreport_gui.request import ORDINAL, Request, Scope
 
@@ -33,9 +36,11 @@ DOUBTS = frozenset(
         "lacking-class",
         "training-rows",
         "stray-tags",
+        "under-chance",
+        "signed-results",
     }
 )
-CAUTIONS = DOUBTS | {"no-prediction", "answers", "order"}
+CAUTIONS = DOUBTS | {"no-prediction", "no-measurement", "answers", "order", "few-errors", "flattering-threshold"}
 ROUTINE = frozenset(
     {
         "skipped-lines",
@@ -50,8 +55,10 @@ ROUTINE = frozenset(
         "runs",
         "entities",
         "looks-ordered",
+        "population",
     }
 )
+_MOST_RULES = 8
 
 
 def ranked(notices: Sequence[Notice], scope: Scope, design: Design) -> list[Notice]:
@@ -79,10 +86,11 @@ def of_split(guessed: str | None, split: Filter | None, scope: Scope) -> list[No
 
 
 def of_result(result: Result, models: Sequence[Result], request: Request) -> list[Notice]:
-    notices = _of_scores(result.evaluation) + numbering_notices(result, request.labelling)
+    notices = _of_cuts(result, models, request.scope) + _of_population(result, request)
+    notices += _of_scores(result.evaluation) + numbering_notices(result, request.labelling)
     notices += _of_runs(result, models) + undefined_notices(result.report)
     notices += _of_entities(result) + _of_order(result, request) + _of_invented(result, request)
-    if request.report.intervals and (reason := why_none(result.report.counts)):
+    if request.report.intervals and not request.scope.area and (reason := why_none(result.report.counts)):
         notices.append(Notice("no-intervals", reason))
     return notices
 
@@ -134,8 +142,6 @@ def _of_invented(result: Result, request: Request) -> list[Notice]:
 
 def _of_scores(evaluation: Evaluation) -> list[Notice]:
     scoring, notices = evaluation.scoring, []
-    if scoring and evaluation.from_scores:
-        notices.append(Notice("derived-predictions", decision_rule(evaluation)))
     if scoring and scoring.scores.scored is not None:
         text = tr("Curves and measures of the scores cover only the rows that have both a prediction and a score.")
         notices.append(Notice("unscored-rows", text))
@@ -165,17 +171,40 @@ def _of_runs(result: Result, models: Sequence[Result]) -> list[Notice]:
     return notices
 
 
-def decision_rule(evaluation: Evaluation) -> str:
-    """How predictions come from the scores, as a sentence."""
-    predictions, threshold = evaluation.predictions, evaluation.threshold
-    if threshold is None:
-        return tr("Predictions come from the scores: the class with the highest score.")
-    if predictions.positive is None:
-        return tr(
-            "Predictions come from the scores: every label at or above the threshold {threshold}.", threshold=threshold
+def _of_cuts(result: Result, models: Sequence[Result], scope: Scope) -> list[Notice]:
+    """Of the model on show, and of any other whose threshold was found from the data."""
+    tuned = [own for own in models if own.evaluation.cut and own.evaluation.cut.goal]
+    notices = []
+    for own in [result, *(other for other in tuned[:_MOST_RULES] if other.name != result.name)]:
+        if own.evaluation.scoring and own.evaluation.from_scores:
+            text = decision_rule(own.evaluation, scope)
+            notices.append(Notice("derived-predictions", f"{own.name}: {text}" if len(models) > 1 else text))
+    if any(own.evaluation.cut and own.evaluation.cut.is_flattering for own in tuned):
+        text = tr("A threshold that is tuned on the rows it is judged on flatters the result. The AUC is unaffected.")
+        notices.append(Notice("flattering-threshold", text))
+    if scope.tune_where and not tuned:
+        notices.append(Notice("unused-tuning", tr("No threshold is tuned, so the rows chosen for that are not used.")))
+    return notices
+
+
+def _of_population(result: Result, request: Request) -> list[Notice]:
+    report = result.report
+    notices = [Notice("population", text)] if (text := population_sentence(result, request.scope)) else []
+    if result.intervals and report.counts.by_area and (few := with_few_omissions(report.counts, report.codes.tolist())):
+        text = tr(
+            "The producer's accuracy and area of {classes} rest on fewer than {least} omission errors, "
+            "so their intervals may be too narrow.",
+            classes=quoted(report.all_names[code] for code in few),
+            least=FEW_OMISSIONS,
         )
-    return tr(
-        "Predictions come from the scores: “{label}” at or above the threshold {threshold}.",
-        label=predictions.classes[predictions.positive],
-        threshold=threshold,
-    )
+        notices.append(Notice("few-errors", text))
+    return notices
+
+
+def of_areas(loaded: Loaded, request: Request) -> list[Notice]:
+    areas = loaded.roles.truth.table.origin.areas
+    if not areas or request.scope.area or request.roles.swap:
+        return []
+    text = tr("The areas beside the matrix are not used: each sample counts once.")
+    changes = {"area": areas, "prevalence": None, "terms": "mapping", "intervals": True}
+    return [Notice("unused-areas", text, (Remedy(tr("Weigh by area"), changes),))]

@@ -123,7 +123,10 @@ def scores(inputs: Inputs) -> Iterator[Row]:
     from clfreport_gui.core.ranking import Ranking
 
     path = inputs.scores(10 * MILLION)
-    yield Row("10M scores to report, AUC and AP", ours(path, "--format", "json"), SKLEARN, peer(peers.SCORES, path))
+    own = ours(path, "--format", "json", "--intervals")
+    yield Row(
+        "10M scores to report, AUC with its interval, and AP", own, f"{SKLEARN}, no interval", peer(peers.SCORES, path)
+    )
     predictions = analysed(path).predictions
     truth, values = predictions.truth == 1, predictions.models[0].scores.values
     other = call(
@@ -134,7 +137,7 @@ def scores(inputs: Inputs) -> Iterator[Row]:
     def step(rows: int) -> Run:
         cache = Cache()
         request = analysed(inputs.scores(rows), cache).request
-        return call(lambda: analyse(request.changed(threshold=inputs.random.random()), cache))
+        return call(lambda: analyse(request.changed(threshold=(("", inputs.random.random()),)), cache))
 
     yield Row("A threshold step at 10M rows, in process", step(10 * MILLION), "ours at 1,000 rows", step(1000))
     paths = inputs.probabilities(50_000, 1000)

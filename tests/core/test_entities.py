@@ -159,7 +159,7 @@ def test_models_in_rows_runs_and_groups_of_entities():
     )
     assert analysis.comparison.pairs[0].test("micro_f1").p == 1
     expected = f1_score(truth[::2] * 2, sides["crf", 0][::2] + sides["crf", 1][::2], average="macro")
-    assert {own.name: own.macro_f1 for own in analysis.groups.listed}["a"] == pytest.approx(expected)
+    assert {own.name: own.values["macro_f1"] for own in analysis.groups.listed}["a"] == pytest.approx(expected)
 
 
 def test_the_outside_tag_is_kept_off_the_heatmap_s_scale():

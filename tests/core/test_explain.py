@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clfreport_gui.core.explain import explain
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.core.highlight import highlight
 from clfreport_gui.core.metrics import METRICS, OPTIONAL
 from clfreport_gui.core.selection import Selection
@@ -47,7 +48,7 @@ def test_every_explanation_works_out_to_the_grids_value(seed, multilabel, zero_d
                 cells[Selection(summary=summary, metric=key)] = value, None
 
     for selection, (value, undefined) in cells.items():
-        found = explain(analysis.result, analysis.matrix, selection, digits=12)
+        found = explain(analysis.result, analysis.matrix, selection, Numbers(12))
         np.testing.assert_equal(found.value, value)
         assert undefined is None or undefined == ("undefined" in found.sentence)
         for step in found.steps:
@@ -71,7 +72,7 @@ def test_the_lit_cells_and_the_rows_are_what_a_number_is_made_of(seed, multilabe
             lit = highlight(analysis.matrix, selection)
             involved = sum(report.values[outcome][place] for outcome in metric.involves)
             assert lit_total(lit.numerator) == pytest.approx(sum(report.values[o][place] for o in set(metric.top)))
-            assert lit_total(lit.denominator) == pytest.approx(involved if metric.is_ratio else 0)
+            assert lit_total(lit.denominator) == pytest.approx(involved if metric.is_share else 0)
             if not report.counts.weighted:
                 assert len(RowList(analysis, RowQuery(selection))) == involved
 
@@ -79,7 +80,7 @@ def test_the_lit_cells_and_the_rows_are_what_a_number_is_made_of(seed, multilabe
 def test_the_sentence_and_formula_use_the_users_names_and_numbers():
     columns = {"true": ["dog"] * 12 + ["cat"] * 10, "pred": ["dog"] * 5 + ["cat"] * 7 + ["dog"] * 3 + ["cat"] * 7}
     analysis = analysed(columns)
-    found = explain(analysis.result, analysis.matrix, Selection(code=1, metric="precision"), 2)
+    found = explain(analysis.result, analysis.matrix, Selection(code=1, metric="precision"), Numbers())
     assert found.lines() == [
         "Precision of dog",
         "Of the 8 samples predicted as dog, 5 really are dog.",

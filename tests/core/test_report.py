@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from clfreport_gui.core.counts import tally
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.outputs.text import report_text
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -43,7 +44,7 @@ def test_values_and_text_are_scikit_learns(seed, digits, zero_division, weighted
     result = analysed(columns, labels=labels, zero_division=zero_division).result
 
     expected = metrics.classification_report(truth, predicted, digits=digits, **options)
-    assert report_text(result, digits) == with_our_support(expected, digits)
+    assert report_text(result, Numbers(digits)) == with_our_support(expected, digits)
     per_class = metrics.precision_recall_fscore_support(truth, predicted, **options)
     for key, values in zip(("precision", "recall", "f1", "support"), per_class, strict=True):
         np.testing.assert_array_equal(result.report.values[key], values)
@@ -104,11 +105,17 @@ def test_optional_metrics_are_scikit_learns(seed, weighted, gaps):
 
 def test_f1_is_not_computed_from_rounded_parts():
     columns = {"y_true": ["a"] * 7 + ["b"] * 5, "y_pred": ["a"] * 5 + ["b"] * 2 + ["a"] * 4 + ["b"]}
-    assert report_text(analysed(columns).result, 2).splitlines()[2].split() == ["a", "0.56", "0.71", "0.62", "7"]
+    assert report_text(analysed(columns).result, Numbers(2)).splitlines()[2].split() == [
+        "a",
+        "0.56",
+        "0.71",
+        "0.62",
+        "7",
+    ]
 
 
 def test_wide_characters_are_aligned_by_display_width():
-    lines = report_text(analysed({"y_true": ["正例", "ab"], "y_pred": ["正例", "ab"]}).result, 2).splitlines()
+    lines = report_text(analysed({"y_true": ["正例", "ab"], "y_pred": ["正例", "ab"]}).result, Numbers(2)).splitlines()
     assert lines[2:4] == [
         "          ab       1.00      1.00      1.00         1",
         "        正例       1.00      1.00      1.00         1",
@@ -136,9 +143,9 @@ def test_groups_are_reports_of_their_own_rows(seed):
     chosen = analysed(columns, group_by=("site",), group="y").result
 
     expected = {name: metrics.f1_score(truth[site == name], predicted[site == name], average="macro") for name in "xyz"}
-    assert {group.name: group.macro_f1 for group in groups} == pytest.approx(expected)
-    assert [group.macro_f1 for group in groups] == pytest.approx(sorted(expected.values()))
-    assert report_text(chosen, 2) == metrics.classification_report(truth[site == "y"], predicted[site == "y"])
+    assert {group.name: group.values["macro_f1"] for group in groups} == pytest.approx(expected)
+    assert [group.values["macro_f1"] for group in groups] == pytest.approx(sorted(expected.values()))
+    assert report_text(chosen, Numbers(2)) == metrics.classification_report(truth[site == "y"], predicted[site == "y"])
 
 
 def test_zero_division_does_not_make_a_constant_guess_perfect():

@@ -7,9 +7,10 @@ from scipy.special import expit, softmax
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
+from clfreport_gui.core.curves import build_curves
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.core.ranking import Ranking
 from clfreport_gui.outputs.text import report_text
-from clfreport_gui.pipeline.exporting.subjects import curves_of
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -31,14 +32,14 @@ def test_areas_of_many_rows_with_ties_across_runs(decimals):
     oracles = metrics.roc_auc_score, metrics.average_precision_score
     for own in (None, weights):
         expected = [oracle(truth, scores, sample_weight=own) for oracle in oracles]
-        assert Ranking.of(scores, truth, own).areas == pytest.approx(expected, rel=1e-10)
+        assert Ranking.of(scores, truth, own).areas[:2] == pytest.approx(expected, rel=1e-10)
 
 
 @given(seeds, st.booleans())
 def test_binary_measures_and_curves_are_scikit_learns(seed, weighted):
     truth, scores, weights, columns = binary(seed, weighted)
     result = analysed(columns).result
-    measures, curves, options = result.measures(), curves_of(result, 1), {"sample_weight": weights}
+    measures, curves, options = result.measures(), build_curves(result, 1, 1000), {"sample_weight": weights}
 
     for key, oracle in {
         "roc_auc": metrics.roc_auc_score,
@@ -62,7 +63,7 @@ def test_binary_measures_and_curves_are_scikit_learns(seed, weighted):
 @given(seeds, st.booleans(), st.integers(0, 100))
 def test_a_threshold_gives_the_report_of_its_predictions(seed, weighted, percent):
     truth, scores, weights, columns = binary(seed, weighted)
-    result = analysed(columns, threshold=percent / 100).result
+    result = analysed(columns, threshold=(("", percent / 100),)).result
     predicted = (scores >= percent / 100).astype(int)
     expected = metrics.precision_recall_fscore_support(truth, predicted, sample_weight=weights, zero_division=0)
     np.testing.assert_allclose([result.report.values[key] for key in result.report.columns], expected)
@@ -72,18 +73,18 @@ def test_a_threshold_gives_the_report_of_its_predictions(seed, weighted, percent
 @given(seeds, st.booleans())
 def test_tuned_thresholds_are_the_best_there_are(seed, weighted):
     truth, scores, weights, columns = binary(seed, weighted)
-    scoring = analysed(columns).result.evaluation.scoring
 
-    def at(threshold):
+    def at(goal):
+        threshold = analysed(columns, tune=(("", goal),)).result.evaluation.threshold
         return metrics.precision_recall_fscore_support(
             truth, scores >= threshold, average="binary", sample_weight=weights
         )
 
     precision, recall, _ = metrics.precision_recall_curve(truth, scores, sample_weight=weights)
     precision, recall = precision[:-1], recall[:-1]
-    assert at(scoring.tuned("f1", 0))[2] == pytest.approx(np.nanmax(2 * precision * recall / (precision + recall)))
-    assert at(scoring.tuned("recall", 0.8))[1] == pytest.approx(recall[recall >= 0.8 - 1e-12].min())
-    assert at(scoring.tuned("precision", 0.6))[1] == pytest.approx(recall[precision >= 0.6 - 1e-12].max())
+    assert at("f1")[2] == pytest.approx(np.nanmax(2 * precision * recall / (precision + recall)))
+    assert at("recall:0.8")[1] == pytest.approx(recall[recall >= 0.8 - 1e-12].min())
+    assert at("precision:0.6")[1] == pytest.approx(recall[precision >= 0.6 - 1e-12].max())
 
 
 @given(seeds, st.booleans(), st.booleans(), st.booleans())
@@ -117,9 +118,9 @@ def test_multilabel_scores_are_thresholded_label_by_label(seed):
     truth = np.vstack([label_sets(random, 30, 3)[0], [1, 1, 1], [0, 0, 0]])
     scores = (0.3 * truth + 0.7 * random.random(truth.shape)).round(2)
     columns = {f"true_c{k}": truth[:, k] for k in range(3)} | {f"prob_c{k}": scores[:, k] for k in range(3)}
-    result = analysed(columns, threshold=0.4).result
+    result = analysed(columns, threshold=(("", 0.4),)).result
     expected = metrics.classification_report(truth, scores >= 0.4, target_names=["c0", "c1", "c2"], zero_division=0)
-    assert report_text(result, 9).split()[:4] == expected.split()[:4]
+    assert report_text(result, Numbers(9)).split()[:4] == expected.split()[:4]
     assert result.report.averages["samples"]["f1"] == pytest.approx(
         metrics.f1_score(truth, scores >= 0.4, average="samples", zero_division=0)
     )
@@ -134,6 +135,6 @@ def test_calibration_error_weighs_each_bins_gap():
 def test_logits_are_measured_as_their_probabilities_and_other_scales_only_ranked():
     truth, values = [1, 1, 0, 1, 0], np.array([0.2, 2.4, -1.3, -0.1, 0.4])
     logit = analysed({"y_true": truth, "logit": values}).result.measures().overall
-    other = analysed({"y_true": truth, "score": 50 + 10 * values}, threshold=50.0).result.measures().overall
+    other = analysed({"y_true": truth, "score": 50 + 10 * values}, threshold=(("", 50.0),)).result.measures().overall
     assert logit["log_loss"] == pytest.approx(metrics.log_loss(truth, expit(values)))
     assert other == {key: logit[key] for key in ("roc_auc", "average_precision")}

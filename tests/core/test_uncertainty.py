@@ -7,6 +7,7 @@ from sklearn import metrics
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.core.significance import paired_interval
 from clfreport_gui.outputs.comparison_sheets import models_sheet
 from clfreport_gui.outputs.verdicts import verdicts
@@ -97,7 +98,9 @@ def test_paired_intervals_match_a_bootstrap_on_rows():
     f1 = resampled(lambda t, a, b: macro_f1(t, b) - macro_f1(t, a), truth, first, second)
     assert found.test("accuracy").interval == pytest.approx(accuracy, abs=0.005)
     assert found.test("macro_f1").interval == pytest.approx(f1, abs=0.007)
-    assert verdicts(comparison.differences("accuracy"), "")[0].startswith("pred_b is more accurate than pred_a")
+    assert verdicts(comparison.differences("accuracy"), "", Numbers())[0].startswith(
+        "pred_b is more accurate than pred_a"
+    )
 
 
 def test_the_paired_interval_is_that_of_agresti_and_min():

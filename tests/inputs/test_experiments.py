@@ -251,7 +251,7 @@ def test_groups_keep_to_their_rows_when_others_are_left_out(seed):
     assert [(own.name, own.samples) for own in groups] == [
         (", ".join(key), size) for key, size in expected["size"].items()
     ]
-    assert [own.accuracy for own in groups] == pytest.approx(list(expected["mean"]))
+    assert [own.values["accuracy"] for own in groups] == pytest.approx(list(expected["mean"]))
 
 
 def test_a_column_of_measurements_is_cut_at_round_quartiles():

@@ -151,7 +151,7 @@ def test_spark_partitions_and_probability_vectors(tmp_path, report):
         pyarrow.parquet.write_table(table, folder / "part-00000.parquet")
     found = report(tmp_path / "out", "--group-by", "fold")
     assert (found.rows, found.scores["roc_auc"]) == (4, 1)
-    assert [group["name"] for group in found.document["groups"]["groups"]] == ["0", "1"]
+    assert [group["name"] for group in found.document["groups"]["groups"]] == ["1", "0"]
 
 
 def test_arrays_as_labels_one_hot_rows_and_sparse_indicators(tmp_path, report):

@@ -31,7 +31,7 @@ def test_lists_of_scores_in_records_and_cells(write, report):
         ("y,pred,score\ncat,cat,.9\ndog,dog,.2\n", "cat", False),
         ("y,score\n正例,.9\n负例,.2\n", "正例", False),
         ("y,score\ndog,.9\ncat,.2\n", "dog", True),
-        ("y,prob_negative\n0,.9\n1,.2\n", "0", False),
+        ("y,prob_negative\n0,.9\n1,.2\n", "1", False),
         ("y,prob\n2,.9\n1,.2\n", "2", True),
         ("y,prob\nfraud,.9\nlegit,.2\n", "fraud", False),
     ],
@@ -57,9 +57,9 @@ def test_the_winners_confidence_is_never_thresholded(write, report):
     assert (found.accuracy, found.scores["kind"], found.scores["roc_auc"]) == (0.75, "confidence", 1)
 
 
-def test_another_scale_asks_for_the_threshold(write, report, refusal):
+def test_another_scale_needs_no_threshold(write, report):
     path = write("y,score\n1,88\n0,12\n1,40\n0,35\n")
-    assert "--threshold" in refusal(path)
+    assert "flattering-threshold" in report(path).notices
     assert report(path, "--threshold", "40").accuracy == 1
 
 

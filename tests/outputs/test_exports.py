@@ -153,8 +153,8 @@ def test_exports_of_one_group_say_so_once_and_only_where_it_holds(cli, tmp_path)
     assert {row["group"] for row in csv.DictReader(io.StringIO(cli(*words, "--format", "csv").out))} == {"coast"}
 
 
-def test_a_comparison_says_that_its_threshold_is_shared(cli):
-    assert "0.3 applies to every model" in cli(EXAMPLES / "spam-filters.csv", "--threshold", "0.3").out
+def test_a_comparison_says_its_thresholds(cli):
+    assert "Positive: ≥ 0.3." in cli(EXAMPLES / "spam-filters.csv", "--threshold", "0.3").out
 
 
 @pytest.mark.parametrize("kind", ["markdown", "latex"])

@@ -93,6 +93,13 @@ class User:
                 menu = submenu
         self.click(menu, menu.actionGeometry(action).center())
 
+    def pick(self, button, text):
+        """From a button's menu."""
+        menu = button.menu()
+        menu.popup(self.window.pos())
+        action = next(action for action in menu.actions() if action.text().startswith(text))
+        self.click(menu, menu.actionGeometry(action).center())
+
     def choose(self, box, text):
         box.showPopup()
         index = box.model().index(next(n for n in range(box.count()) if box.itemText(n).startswith(text)), 0)

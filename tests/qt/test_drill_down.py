@@ -72,7 +72,7 @@ def test_by_keyboard_alone(user, write):
     for key in ("Down", "Down", "Down"):
         user.keys(key)
     assert explained(user).startswith("Recall, macro avg")
-    for _ in range(12):
+    for _ in range(20):
         if not user.space.matrix.heatmap.hasFocus():
             user.keys("Tab")
     for key in ("Right", "Right"):

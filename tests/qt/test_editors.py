@@ -129,11 +129,3 @@ def test_labels_are_merged_left_out_reordered_and_named_from_a_file(user, write)
     user.press("Reset", user.dialog())
     user.press("OK", user.dialog())
     assert list(user.report)[:7] == ["Crop", "crop", "sea", "town", "wood", "x", "accuracy"]
-
-
-def test_a_score_on_another_scale_asks_for_its_threshold(user, write):
-    user.open(write("y,score\n1,88\n0,12\n1,40\n0,35\n"))
-    user.press("Set the threshold")
-    user.type(user.dialog().focusWidget(), "40")
-    user.wait()
-    assert user.report["accuracy"][2] == "1.00"

@@ -66,7 +66,7 @@ def test_a_model_or_a_run_leads_to_its_report(user):
     user.space.toolbar.panel.hide()
     assert "±" in user.report["mild"][0]
     user.tab(user.space.curves)
-    assert len(user.space.curves.view.drawn[0].runs) == 15
+    assert len(user.space.curves.view.drawn.models[0].runs) == 15
 
 
 def test_filters_come_from_the_dialog_and_from_a_cell(user):

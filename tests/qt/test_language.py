@@ -18,7 +18,7 @@ def test_a_cell_of_entities_leads_to_its_sentences(user, write):
 
 def test_answers_are_checked_previewed_and_reassigned(user):
     user.open(EXAMPLES / "answers.csv")
-    before = user.space.headline.invalid.value.text()
+    before = user.space.headline.figures["invalid_rate"].value.text()
     assert all(
         label in answer.lower() or label == "(invalid)" for label, answer in user.rows("Predicted", "response")[:40]
     )
@@ -40,4 +40,4 @@ def test_answers_are_checked_previewed_and_reassigned(user):
     QTest.keyClick(editor, Qt.Key.Key_Tab)
     user.press("OK", user.dialog())
     gone = int(rows[place][1]) / 2
-    assert user.space.headline.invalid.value.text() == f"{float(before[:-1]) - gone:.1f}%"
+    assert user.space.headline.figures["invalid_rate"].value.text() == f"{float(before[:-1]) - gone:.1f}%"

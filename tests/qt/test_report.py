@@ -178,4 +178,4 @@ def test_a_small_window_cuts_no_number(user):
     user.open(EXAMPLES / "spam-filters.csv")
     classes, headline = user.space.report.classes, user.space.headline
     assert classes.horizontalScrollBar().maximum() == classes.verticalScrollBar().maximum() == 0
-    assert headline.accuracy.value.width() >= headline.accuracy.value.sizeHint().width()
+    assert (recall := headline.figures["recall"].value).width() >= recall.sizeHint().width()

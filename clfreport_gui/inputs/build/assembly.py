@@ -21,6 +21,7 @@ from clfreport_gui.core.predictions import (
 from clfreport_gui.core.tags import Tagging, are_tags
 from clfreport_gui.inputs.build import scores as score_rules
 from clfreport_gui.inputs.build.answers import Found
+from clfreport_gui.inputs.build.directions import direction_notices, oriented
 from clfreport_gui.inputs.build.filtering import ChosenRows
 from clfreport_gui.inputs.build.joins import ABSENT
 from clfreport_gui.inputs.build.label_checks import check_are_classes, check_in_common, nothing_to_score
@@ -33,7 +34,14 @@ from clfreport_gui.inputs.build.labels import (
     shift_notices,
 )
 from clfreport_gui.inputs.build.loaded import Loaded
-from clfreport_gui.inputs.build.rewording import answers_notice, read_answers, rounded, true_labels
+from clfreport_gui.inputs.build.rewording import (
+    answers_notice,
+    by_sign,
+    read_answers,
+    rounded,
+    signs_notice,
+    true_labels,
+)
 from clfreport_gui.inputs.build.row_notices import RowNotices
 from clfreport_gui.inputs.build.runs import absent_models, by_model, with_runs
 from clfreport_gui.inputs.build.sentences import stray_tag_notices, tagging_of, with_sentences
@@ -111,13 +119,16 @@ class _Assembly:
         truth, found = self.loaded.labels[self.roles.truth], dict[Field, Sequence[str]]()
         if not isinstance(truth, Coded) or len(truth.values) > limits.MAX_CLASSES:
             return found
-        labels = true_labels(truth, self.options)
+        labels, signs = true_labels(truth, self.options), {}
         for field in (model.labels for model in self.roles.models if model.labels):
             if isinstance(cells := self.loaded.labels[field], Coded):
                 if self.roles.rounded:
                     found[field] = rounded(cells.values, labels)
+                elif (signed := by_sign(cells.values, truth.values, self.options)) is not None:
+                    found[field], signs[field.title] = signed, list(zip(cells.values, signed, strict=True))
                 elif (answers := read_answers(cells, labels, self.options)) is not None:
                     self.answers[field], found[field] = answers, [own.label or "" for own in answers]
+        self.notices += [signs_notice(signs)] if signs else []
         return found
 
     def _ordered_classes(self) -> tuple[str, ...]:
@@ -162,12 +173,14 @@ class _Assembly:
             )
             for place, model in enumerate(models)
         ]
-        positive = self._positive(models)
+        meant = self._positive(models)
+        positive = 1 if meant is None and len(self.classes) == 2 and not self.loaded.multilabel else meant
         if positive is not None:
             models = [_with_binary_scores(model, positive) for model in models]
         predictions = Predictions(
             self.classes, truth, tuple(models), self._weights(rows), self.roles.counted, positive, rows
         )
+        predictions = replace(predictions, is_positive_meant=meant is not None)
         is_tagged = are_tags(self.matching.true_labels) and not self.loaded.multilabel
         predictions = with_sentences(with_runs(predictions, self.loaded), self.loaded, is_tagged=is_tagged)
         tagging = tagging_of(predictions, self.matching.true_labels)
@@ -177,7 +190,8 @@ class _Assembly:
         if not self.loaded.multilabel:
             notices += shift_notices(self.matching)
         filtered = 0 if chosen.mask is None else len(chosen.mask) - int(np.count_nonzero(chosen.mask))
-        parts = by_model(predictions, self.loaded, self.options)
+        parts = tuple(oriented(own, self.options) for own in by_model(predictions, self.loaded, self.options))
+        notices += direction_notices(parts, self.roles, self.options)
         notices += absent_models(predictions, parts, self.loaded)
         return Dataset(self.loaded, predictions, parts, tagging, filtered, self.matching.spellings, tuple(notices))
 
@@ -268,6 +282,9 @@ class _Assembly:
                 unpredicted = blank if unpredicted is None else blank | unpredicted
         elif model.labels is None and (unscored := self._unscored(field)) is not None:
             unpredicted = self.loaded.aligned(field.table, unscored, True)
+            if self._is_measurement(field):  # a patient who was not measured is no miss
+                self.row_notices.unmeasured(among_kept(unpredicted), field.title)
+                return among_kept(~unpredicted)
         if unpredicted is None or not among_kept(unpredicted).any():
             return keep
         if field not in self.answers or self.options.skip_unpredicted:
@@ -275,6 +292,11 @@ class _Assembly:
                 among_kept(unpredicted), name if several else None, self.options.skip_unpredicted
             )
         return among_kept(~unpredicted) if self.options.skip_unpredicted else keep
+
+    def _is_measurement(self, field: Field) -> bool:
+        values = self.matrices[field]
+        is_single = values.shape[1] == 1 and len(self.classes) == 2 and not np.isnan(values).all()
+        return is_single and score_rules.kind_of(field, values[:, 0], self.options) == "other"
 
     def _unscored(self, field: Field) -> Array | None:
         """The rows of the field's table that lack a score, if any do."""
@@ -341,11 +363,12 @@ class _Assembly:
                 self.notices.append(Notice("positive-class", text))
             return None
         scores = [model.scores for model in models if model.scores]
-        known = [s.classes[1] for s in scores if s.is_binary and s.kind != "confidence"]
+        known = [own.classes[1] for own in scores if own.is_binary and own.kind != "confidence"]
         positive, notices = score_rules.choose_positive(
             self.classes, known[0] if known else None, self.options, matters=bool(scores)
         )
-        self.notices += notices
+        is_measured = all(own.kind == "other" for own in scores)  # they are shown as themselves, either way
+        self.notices += [own for own in notices if not (is_measured and own.kind == "turned-scores")]
         return positive
 
     def _weights(self, rows: Array | None) -> Array | None:

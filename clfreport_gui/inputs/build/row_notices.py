@@ -99,6 +99,17 @@ class RowNotices:
             remedies.append(Remedy(tr("Leave them out"), {"skip_unpredicted": True}))
         self._add("no-prediction", count, f"{model}: {text}" if model else text, *remedies)
 
+    def unmeasured(self, mask: Array, column: str) -> None:
+        count, where = self._where(mask)
+        text = trn(
+            "{count} row has no value in “{column}” and is left out ({where}).",
+            "{count} rows have no value in “{column}” and are left out ({where}).",
+            count,
+            column=shorten(column),
+            where=where,
+        )
+        self._add("no-measurement", count, text)
+
     def ignored_predictions(self, mask: Array) -> None:
         count, where = self._where(mask)
         text = trn(

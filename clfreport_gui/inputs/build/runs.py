@@ -67,7 +67,7 @@ def _with_own_kind(model: Model) -> Model:
     values = 1 + scores.values if is_negated else scores.values
     if values.min() < 0 or values.max() > 1:
         return model
-    return replace(model, scores=replace(scores, values=values, kind="probability"))
+    return replace(model, scores=replace(scores, values=values, kind="probability", is_falling=False))
 
 
 def absent_models(predictions: Predictions, parts: Sequence[Predictions], loaded: Loaded) -> list[Notice]:

@@ -9,7 +9,7 @@ from clfreport_gui.core.predictions import Array, Scores
 from clfreport_gui.inputs.build.labels import PADDING, find_label, ordered
 from clfreport_gui.inputs.guess.fields import Field
 from clfreport_gui.inputs.guess.questions import too_few_scores
-from clfreport_gui.inputs.lexicon import SCORE_WORDS, hints, stem
+from clfreport_gui.inputs.lexicon import SCORE_WORDS, hints, sign_of, stem
 from clfreport_gui.inputs.read.cells import is_missing, loose_key, numeral, tidy
 from clfreport_gui.inputs.shape.namings import class_key
 from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, edit_labels, quoted, tr
@@ -99,10 +99,16 @@ def kind_of(field: Field, values: Array, options: LabelOptions) -> str:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     if field.hints.says("logit"):
         return "logit"
+    if options.score_direction and not says_its_kind(field):
+        return "other"
     if _in_unit_range(low, high):
         return "probability"
     # A little below 0 is a regression onto 0 and 1; all below 0, in one column, may be anything.
     return "logit" if low < -0.5 and (high > 0 or values.ndim == 2) else "other"
+
+
+def says_its_kind(field: Field) -> bool:
+    return len(field.columns) > 1 or field.hints.says("probability", "logit", "confidence", "prediction")
 
 
 def _in_unit_range(low: float, high: float) -> bool:
@@ -211,14 +217,25 @@ def for_positive(scores: Scores, positive: int) -> Scores:
         return binary_from_pair(scores, positive)
     values = scores.values
     if scores.classes and scores.classes[1] != positive:
+        scores = replace(scores, is_falling=scores.kind == "other")
         values = 1 - values if scores.kind in ("probability", "confidence") else -values
     return replace(scores, values=values, classes=(1 - positive, positive))
 
 
+def positive_among(classes: Sequence[str]) -> int | None:
+    """Of two classes, the one that the words make positive: malignant, or whatever stands beside benign."""
+    if set(classes) == {"1", "2"}:  # they are counted from 1, which says nothing of either
+        return None
+    signs = [sign_of(label if label in ("+", "-") else loose_key(label)) for label in classes]
+    if signs.count("positive") == 1:
+        return signs.index("positive")
+    return 1 - signs.index("negative") if signs.count("negative") == 1 and "0" not in classes else None
+
+
 def choose_positive(
     classes: Sequence[str], shown: int | None, options: LabelOptions, *, matters: bool
-) -> tuple[int, list[Notice]]:
-    """`shown` is the class that the scores are known to be for."""
+) -> tuple[int | None, list[Notice]]:
+    """`shown` is the class that the scores are known to be for. None if nothing speaks for either class."""
     if options.positive is not None:
         label = find_label(options.positive, classes)
         if label is not None:
@@ -230,11 +247,17 @@ def choose_positive(
                 classes=quoted(classes),
             )
         )
-    usual = [code for code, label in enumerate(classes) if hints(loose_key(label)).only("positive")]
-    if set(classes) == {"1", "2"}:  # they are counted from 1, which says nothing of either
-        usual = []
-    if shown is not None or len(usual) == 1:
-        return usual[0] if shown is None else shown, []
-    text = tr("“{label}” is taken as the positive class, so high scores are read as pointing to it.", label=classes[1])
+    if (named := positive_among(classes)) is not None and shown not in (None, named):
+        text = tr(
+            "The scores are for “{other}”, so they are turned round for the positive class, “{label}”: "
+            "a probability p is shown as 1 − p.",
+            other=classes[1 - named],
+            label=classes[named],
+        )
+        other = Remedy(tr("Make “{label}” positive", label=classes[1 - named]), {"positive": classes[1 - named]})
+        return named, [Notice("turned-scores", text, (other,))]
+    if named is not None or shown is not None or not matters:
+        return shown if named is None else named, []
+    text = tr("“{label}” is taken as the positive class, which the scores are read as pointing to.", label=classes[1])
     other = Remedy(tr("Make “{label}” positive", label=classes[0]), {"positive": classes[0]})
-    return 1, [Notice("positive-class", text, (other,))] if matters else []
+    return 1, [Notice("positive-class", text, (other,))]

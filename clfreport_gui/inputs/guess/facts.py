@@ -10,7 +10,16 @@ import numpy as np
 
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.lexicon import SCORE_WORDS, Hints, hints
-from clfreport_gui.inputs.read.cells import is_list, is_missing, is_number, list_items, loose_key, tidy, to_number
+from clfreport_gui.inputs.read.cells import (
+    LIMIT_SIGNS,
+    is_list,
+    is_missing,
+    is_number,
+    list_items,
+    loose_key,
+    tidy,
+    to_number,
+)
 from clfreport_gui.inputs.read.table import Table
 
 
@@ -56,6 +65,8 @@ class Column:
             return np.array(self.cells, float)
         except ValueError:
             values = {cell: to_number(text) for cell, text in self._distinct.items()}
+            if sum(value == value for value in values.values()) > max(len(values) / 2, 5):  # and not classes like <30
+                values = {cell: to_number(text.lstrip(LIMIT_SIGNS)) for cell, text in self._distinct.items()}
             return np.array([values.get(cell, np.nan) for cell in self.cells])
 
     @cached_property

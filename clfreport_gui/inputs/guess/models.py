@@ -144,11 +144,24 @@ def _owner(scores: Field, models: Sequence[Field], chosen: Chosen) -> tuple[Fiel
         points = weigh(Pairing(model, scores, True, [*chosen.fields])).of_output
         return points + MARGIN * decides - ENOUGH * (is_anothers and not decides)
 
+    if scores in chosen.fields and _is_marker(scores, models):
+        return None, 0
     ties = sorted(((tie(model), place) for place, model in enumerate(models)), key=lambda pair: -pair[0])
     least = 0 if scores in chosen.fields and len(models) == 1 and not scores.hints.says("model") else ENOUGH
     if ties[0][0] < least or (len(ties) > 1 and ties[0][0] - ties[1][0] < 1):
         return None, 0
     return models[ties[0][1]], ties[0][0]
+
+
+def _is_marker(scores: Field, models: Sequence[Field]) -> bool:
+    """A measurement with a name of its own, which decides none of the tests, is a test beside them."""
+    is_named = bool(scores.hints.subject) and not scores.hints.says(*SCORE_WORDS, "prediction", "model", "output")
+    return (
+        is_named
+        and scores.is_plain
+        and all(own.is_plain and len(own.first.vocabulary) <= 2 for own in models)
+        and not any(scores in families_of(own.table).deciders(own.first) for own in models)
+    )
 
 
 def _is_another_model(scores: Field, others: Sequence[Field], has_labels: bool) -> bool:

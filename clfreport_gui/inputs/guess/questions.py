@@ -7,9 +7,10 @@ import numpy as np
 
 from clfreport_gui.core.formatting import percent_text
 from clfreport_gui.inputs.guess.evidence import ENOUGH
-from clfreport_gui.inputs.guess.facts import Kind, columns_of
+from clfreport_gui.inputs.guess.facts import Column, Kind, columns_of
 from clfreport_gui.inputs.guess.families import OUTPUT_WORDS
 from clfreport_gui.inputs.guess.fields import Field, reference
+from clfreport_gui.inputs.guess.markers import is_medical, markers_for, tests_for
 from clfreport_gui.inputs.guess.pairing import truth_word
 from clfreport_gui.inputs.guess.readings import Reading, plausible
 from clfreport_gui.inputs.lexicon import hints
@@ -90,8 +91,12 @@ def no_reading(
     columns = columns_of(table)[:300]
     outputs = [column for column in columns if column.hints.says("prediction", "probability", "logit", "confidence")]
     truths = [column for column in columns if truth_word(column.hints) >= 0.5]
-    ways_on = *answers, Remedy(tr("Add the other file…"), opens="file"), choose_columns()
+    as_tests = _as_tests(truths) if len(files) == 1 and not outputs else []
+    ways_on = *(as_tests or answers), Remedy(tr("Add the other file…"), opens="file"), choose_columns()
     values = {"file": table.name, "columns": quoted(table.names, 12)}
+    if as_tests:
+        text = tr("{file} has true labels, but no column is marked as predictions. Are these its tests?", **values)
+        return HalfOfTheData(text, *ways_on)
     if best and best.pairing and best.pairing.is_derived and best.pairing.is_scores:
         text = tr(
             "Column “{column}” of {file} follows the scores exactly, so it looks like the prediction, not the truth.",
@@ -112,6 +117,28 @@ def no_reading(
         return HalfOfTheData(text, *ways_on)
     text = tr("No two columns of {file} ({columns}) are clearly true labels and predictions.", **values)
     return Question(text, *ways_on)
+
+
+def _as_tests(truths: Sequence[Column]) -> list[Remedy]:
+    """A table of patients has no predictions by name, but its tests and markers can be scored."""
+    truth = max(truths, key=lambda column: truth_word(column.hints), default=None)
+    tests, markers = (tests_for(truth), markers_for(truth)) if truth else ([], [])
+    if truth is None or not (tests or markers):
+        return []
+    each = [(tests, markers)]
+    if tests and markers:
+        each.append((tests, []))
+    elif len(markers) > 1:
+        each += [([], [own]) for own in markers]
+    found = []
+    for own_tests, own_markers in each:
+        pred, score = (tuple(column.name for column in own) for own in (own_tests, own_markers))
+        title = tr("Score {tests} against “{truth}”", tests=quoted([*pred, *score], 6), truth=shorten(truth.name))
+        changes = {"true": truth.name, "pred": pred or ("",), "score": score} | (
+            {"terms": "medicine"} if is_medical(truth) else {}
+        )
+        found.append(Remedy(title, changes, reason=tr("they tell its two classes apart beyond chance")))
+    return found
 
 
 def regression(truth: Field) -> UserError:

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from clfreport_gui.core.predictions import Array, code_type
-from clfreport_gui.inputs.read.cells import cell_text
+from clfreport_gui.inputs.read.cells import LIMIT_SIGNS, cell_text
 from clfreport_gui.progress import chunks
 
 TEXT_CODES = pa.dictionary(pa.int32(), pa.large_string())
@@ -135,6 +135,22 @@ def as_numbers(array: pa.Array, *, decimal_comma: bool) -> Array:
         return to_numpy(array.cast(pa.float64(), safe=False), np.nan)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         return _typed_numbers(as_text(array), decimal_comma)
+
+
+def as_measurements(array: pa.Array, *, decimal_comma: bool) -> Array:
+    """As numbers, with <0.1 and >100 just beyond their limits."""
+    numbers = as_numbers(array, decimal_comma=decimal_comma)
+    if pa.types.is_floating(array.type) or not len(rows := np.flatnonzero(np.isnan(numbers))):
+        return numbers
+    import pyarrow.compute as pc
+
+    text, numbers = pc.utf8_trim_whitespace(as_text(array.take(from_numpy(rows)))), numbers.copy()
+    limits = _typed_numbers(pc.utf8_ltrim(text, LIMIT_SIGNS), decimal_comma)
+    below, above = (
+        to_numpy(pc.match_substring_regex(text, signs).cast(pa.int8())) for signs in ("^[<＜][^=]", "^[>＞][^=]")
+    )
+    numbers[rows] = np.nextafter(limits, np.where(below, -np.inf, np.where(above, np.inf, limits)))
+    return numbers
 
 
 def as_matrix(array: pa.Array, width: int) -> Array:

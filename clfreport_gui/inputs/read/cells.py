@@ -9,6 +9,7 @@ SHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num
 MISSING_WORDS = SHEET_ERRORS | {"none", "na", "nan", "null", "n/a", "<na>", "\\n", "?", "-"}
 UNCOMPUTED = "#FORMULA?"  # stands for a formula that was saved without its result
 
+LIMIT_SIGNS = "<≤＜>≥＞= "  # before a laboratory value that is out of the assay's range
 _NUMBER = re.compile(r"[*+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)? ?%?|[+-]?inf", re.ASCII)
 # Leading zeros and bare exponents mark codes (007, 2E3), not numbers.
 _NUMERAL = re.compile(r"[+-]?(?:(?:0|[1-9]\d{0,40})(?:\.\d{0,40}|,0{1,2})?|\.\d{1,40})(?:[eE][+-]\d\d)?", re.ASCII)

@@ -17,6 +17,7 @@ from clfreport_gui.inputs.read.arrays import (
     Coded,
     as_codes,
     as_matrix,
+    as_measurements,
     as_numbers,
     as_text,
     from_numpy,
@@ -63,6 +64,7 @@ class Origin:
     axes: tuple[str, str] = ("", "")  # of a matrix: the words that describe what is taken as truth, and the other
     truth_across: bool = False  # of a matrix
     grid: Sequence[Sequence[str]] = ()  # of a matrix: its top left corner, as the file has it
+    areas: tuple[tuple[str, float], ...] = ()  # of a matrix: the sizes that stand beside its predicted classes
     title: str = ""  # what stands above a matrix
     is_last: bool = False  # of several matrices in a log
     class_names: tuple[str, ...] = ()
@@ -256,7 +258,7 @@ class Table(ABC):
 
 def _stacked(arrays: list[pa.Array], decimal_comma: bool) -> Array:
     if len(arrays) == 1:
-        return as_numbers(arrays[0], decimal_comma=decimal_comma)[:, None]
+        return as_measurements(arrays[0], decimal_comma=decimal_comma)[:, None]
     if len({array.type for array in arrays}) == 1:
         return as_numbers(pa.concat_arrays(arrays), decimal_comma=decimal_comma).reshape(len(arrays), -1).T
     return np.column_stack([as_numbers(array, decimal_comma=decimal_comma) for array in arrays])

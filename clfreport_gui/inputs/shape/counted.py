@@ -70,7 +70,14 @@ def _either_way(origin: Origin, matrix: Matrix) -> Iterator[Table]:
     origin.grid = [["", *matrix.across[:_MOST_SHOWN]], *([name, *map(cell_text, row)] for name, row in corner)]
     for truth, other in ((0, 1), (1, 0)):
         yield MemoryTable(
-            replace(origin, fit=fit, problem=problem, axes=(axes[truth], axes[other]), truth_across=bool(truth)),
+            replace(
+                origin,
+                fit=fit,
+                problem=problem,
+                axes=(axes[truth], axes[other]),
+                truth_across=bool(truth),
+                areas=matrix.areas[other],
+            ),
             ["true", "predicted", "count" if whole else "sample_weight"],
             [sides[truth], sides[other], from_numpy(amounts[rows, columns])],
             np.array(matrix.lines)[rows],

@@ -12,7 +12,11 @@ _MOST_MARGINS = 6
 
 def is_margin_name(name: str) -> bool:
     words = hints(name)
-    return words.says("total", "measure") or (words.says("true axis", "predicted axis") and len(words.words) == 1)
+    return (
+        words.says("total", "measure")
+        or (words.says("area") and words.only("area"))
+        or (words.says("true axis", "predicted axis") and len(words.words) == 1)
+    )
 
 
 def count_classes(names: Sequence[str], others: Sequence[str], amounts: Array) -> int:
@@ -53,6 +57,14 @@ def has_stale_totals(last_row: str, last_column: str, amounts: Array) -> bool:
         return False
     inner = np.nan_to_num(amounts[:-1, :-1])
     return bool(2 * amounts[-1, :-1].sum() > inner.sum() < 2 * amounts[:-1, -1].sum() and amounts[-1, -1] > inner.max())
+
+
+def areas_in(names: Sequence[str], margins: Array, labels: Sequence[str]) -> tuple[tuple[str, float], ...]:
+    """The size of each class on the map, if one of these margins gives it."""
+    for name, margin in zip(names, margins[:, : len(labels)], strict=True):
+        if hints(name).says("area") and not hints(name).says("estimated") and (margin >= 0).all():
+            return tuple(zip(labels, margin.tolist(), strict=True))
+    return ()
 
 
 def axis_words(names: Sequence[str], margins: Array, classes: Array) -> tuple[str, str]:

@@ -34,6 +34,7 @@ class Matrix:
     title: str = ""
     fit: float = 1.0
     problem: UserError | None = None
+    areas: tuple[tuple[tuple[str, float], ...], ...] = ((), ())  # of the classes in its rows, and in its columns
 
 
 def matrices_in(file: str, grid: Numbered) -> Iterator[Matrix]:
@@ -225,7 +226,12 @@ def _between(file: str, header: Row, body: Numbered, side: int) -> Matrix | None
         f"{_said(own[0], names[0])} {a} {b}"
         for own, names, a, b in zip((down, across), labels, under, beside, strict=True)
     ]
-    return Matrix(*labels, amounts, [line for line, _ in body], (words[0], words[1]), problem=problem)
+    areas = (
+        margins.areas_in(across[width:], cells.T[width:], labels[0]),
+        margins.areas_in(down[height:], cells[height:], labels[1]),
+    )
+    words = [f"{said} map" if own and not hints(said).side else said for said, own in zip(words, areas, strict=True)]
+    return Matrix(*labels, amounts, [line for line, _ in body], (words[0], words[1]), problem=problem, areas=areas)
 
 
 def _said(header: str, label: str) -> str:

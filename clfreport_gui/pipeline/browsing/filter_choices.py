@@ -11,6 +11,7 @@ from clfreport_gui.inputs.guess.fields import Field, reference, require
 from clfreport_gui.inputs.read.cells import tidy
 from clfreport_gui.inputs.read.errors import plain_errors
 from clfreport_gui.pipeline.analysis import Analysis
+from clfreport_gui.request import OF_MODELS
 
 _MOST_COLUMNS = 300
 _MOST_VALUES, _MOST_NUMBERS = 300, 12
@@ -65,7 +66,7 @@ def adding(analysis: Analysis, filters: Sequence[Filter]) -> dict[str, Any]:
         old.append(str(split))
     changes: dict[str, Any] = {"where": tuple(dict.fromkeys([*old, *map(str, filters)])), "run": None, "group": None}
     if any(own.column in analysis.dataset.loaded.roles.design.models for own in filters):
-        changes |= {"model": None, "baseline": None}
+        changes |= OF_MODELS
     return changes
 
 

@@ -26,10 +26,12 @@ def class_code(analysis: Analysis, wanted: str) -> int:
 def explanation_text(analysis: Analysis, wanted: str) -> str:
     """The worked calculation of each value in a class's row, or in a summary row such as "macro"."""
     report, summary = analysis.result.report, wanted.removesuffix(" avg")
-    if summary in report.summaries and wanted not in report.labels:
+    if wanted == "roc_auc" and wanted in analysis.possible_measures:
+        selections = [Selection(summary=wanted)]
+    elif summary in report.summaries and wanted not in report.labels:
         columns = [key for key in report.columns if report.summary_value(summary, key) is not None and key != "support"]
         selections = [Selection(summary=summary, metric=key) for key in columns]
     else:
-        selections = [Selection(code=class_code(analysis, wanted), metric=key) for key in report.columns]
-    found = (explain(analysis.result, analysis.matrix, item, analysis.request.view.digits) for item in selections)
+        selections = [Selection(code=class_code(analysis, wanted), metric=key) for key in report.shown_columns]
+    found = (explain(analysis.result, analysis.matrix, item, analysis.numbers) for item in selections)
     return "\n\n".join("\n".join(map(printable, item.lines())) for item in found if item)

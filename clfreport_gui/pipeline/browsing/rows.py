@@ -121,7 +121,7 @@ class RowList:
 
     def _columns(self) -> list[RowColumn]:
         loaded, evaluation = self._loaded, self._evaluation
-        base = loaded.roles.truth.table
+        base, say = loaded.roles.truth.table, self.analysis.terms.say
         roles = loaded.roles.models[evaluation.model.place]
 
         def from_file(column: Column) -> RowColumn:
@@ -139,8 +139,8 @@ class RowList:
             ),
         ]
         sides = (
-            ("true", tr("True"), self._predictions.truth, loaded.roles.truth),
-            ("predicted", tr("Predicted"), evaluation.predicted, None if evaluation.from_scores else roles.labels),
+            ("true", say("True"), self._predictions.truth, loaded.roles.truth),
+            ("predicted", say("Predicted"), evaluation.predicted, None if evaluation.from_scores else roles.labels),
         )
         renamed = self.analysis.request.labelling.mapping or self.analysis.request.labelling.shift
         renamed = renamed or self.analysis.result.report.names != self.analysis.result.report.labels
@@ -162,7 +162,9 @@ class RowList:
             ):
                 texts = partial(marked, entities, spans, self._predictions.classes, words)
                 columns.append(RowColumn(key, title, cells=texts, rank=np.asarray))
-        if evaluation.scoring:
+        if evaluation.scoring and evaluation.scoring.scores.is_measurement:
+            columns.append(from_file(roles.scores.first if roles.scores else roles.field.first))
+        elif evaluation.scoring:
             columns.append(
                 RowColumn("confidence", tr("Confidence"), True, None, self._confidence_cells, self._confidences)
             )
@@ -207,7 +209,7 @@ class RowList:
     def result_texts(self) -> dict[str, bool]:
         """What the result column can say, and whether that is good."""
         if self.query.selection.code is None:
-            return {tr("Wrong"): False, tr("Right"): True}
+            return {self.analysis.terms.say("Wrong"): False, self.analysis.terms.say("Right"): True}
         return {key.upper(): key in ("tp", "tn") for key in OUTCOMES}
 
     def _results(self, texts: list[str], rows: Array) -> pa.Array:

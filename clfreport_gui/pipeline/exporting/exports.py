@@ -7,18 +7,22 @@ from itertools import chain
 from pathlib import Path
 
 from clfreport_gui import APP_NAME
+from clfreport_gui.core.formatting import Numbers
+from clfreport_gui.core.terms import USUAL
 from clfreport_gui.messages import tr, untranslated
 from clfreport_gui.outputs import markup
 from clfreport_gui.outputs.delimited import delimited, sheet_csv
 from clfreport_gui.outputs.files import write_file
 from clfreport_gui.outputs.json_report import report_json
-from clfreport_gui.outputs.report_sheets import combined_report_sheet, report_sheet
+from clfreport_gui.outputs.report_sheets import combined_report_sheet, diagnostic_sheet, report_sheet
 from clfreport_gui.outputs.sheet import Cell, Heading, Sheet
 from clfreport_gui.outputs.text import printable, report_text, sheet_text
 from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.pipeline.exporting import methods
 from clfreport_gui.pipeline.exporting.formats import IMAGES, Export
 from clfreport_gui.pipeline.exporting.subjects import OF_EVERY_MODEL, figure_of, sheets_of
+from clfreport_gui.pipeline.plots import possible_plots
+from clfreport_gui.request import EVERY_MODEL
 
 _MOST_CLASSES_ON_A_PAGE = 40
 
@@ -27,10 +31,9 @@ def export(analysis: Analysis, what: Export, path: Path, other_input: Path | Non
     pieces = render(analysis, what)
     if what.format == "text":  # on a terminal the notices say this, but a file travels alone
         scope = methods.report_sentences(analysis, analysis.result) if what.subject == "report" else []
-        is_plain = (
-            not (methods.row_sentences(analysis) or analysis.result.spreads)
-            and analysis.request.scope.threshold is None
-        )
+        chosen = analysis.request.scope
+        is_plain = not (methods.row_sentences(analysis) or analysis.result.spreads or chosen.threshold or chosen.tune)
+        is_plain = is_plain or analysis.terms is not USUAL  # its table has them as notes
         sentences = [*([] if is_plain else scope), *methods.doubts(analysis)]
         pieces = [*pieces, "".join(f"\n{printable(sentence)}\n" for sentence in sentences).encode()]
     save(analysis, pieces, path, other_input, is_csv=what.format == "csv")
@@ -46,9 +49,10 @@ def save(
 
 def report_for_clipboard(analysis: Analysis) -> tuple[str, str]:
     """As tab-separated text, and as HTML."""
-    sheet, digits = report_sheet(analysis.result), analysis.request.view.digits
-    text = delimited([[heading.title for heading in sheet.headings], *sheet.texts(digits)], "\t")
-    return text, markup.sheet_html(sheet, digits)
+    sheet = diagnostic_sheet(analysis.results) if analysis.result.is_diagnostic else report_sheet(analysis.result)
+    numbers = analysis.numbers
+    text = delimited([[heading.title for heading in sheet.headings], *sheet.texts(numbers)], "\t")
+    return text, markup.sheet_html(sheet, numbers)
 
 
 def render(analysis: Analysis, what: Export) -> Iterable[bytes]:
@@ -63,30 +67,40 @@ def render(analysis: Analysis, what: Export) -> Iterable[bytes]:
     return [_text(analysis, what).encode()]
 
 
-def _digits(analysis: Analysis, what: Export) -> int:
+def _numbers(analysis: Analysis, what: Export) -> Numbers:
     """Models differ by less than classes do, so their table has three decimals at least, as in the window."""
-    return max(analysis.request.view.digits, 3 if what.subject in ("models", "runs") else 0)
+    return analysis.numbers.at_least(3 if what.subject in ("models", "runs") else 0)
 
 
 def _text(analysis: Analysis, what: Export) -> str:
-    digits, whole = _digits(analysis, what), what.subject == "report"
+    numbers, whole = _numbers(analysis, what), what.subject == "report"
     if what.format == "json":
         differences = analysis.comparison.differences(analysis.verdict_on) if analysis.comparison else []
         scope = methods.scope_of(analysis)
-        return report_json(analysis.results, analysis.notices, differences, analysis.groups, scope, analysis.measures)
+        return report_json(
+            analysis.results,
+            analysis.notices,
+            differences,
+            analysis.groups,
+            scope,
+            analysis.measures,
+            analysis.verdicts_on,
+        )
     if what.format == "csv":
         return sheet_csv(_one_table(analysis, what))
     if what.format == "html":
         return _page(analysis, what)
-    if what.format == "text" and whole:
+    if what.format == "text" and whole and analysis.terms is USUAL:
         is_named = methods.names_its_model(analysis)
-        reports = [(f"{printable(r.name)}\n\n" if is_named else "") + report_text(r, digits) for r in analysis.results]
-        return "\n".join([*reports, *(sheet_text(sheet, digits) for sheet in _beside_report(analysis))])
+        reports = [(f"{printable(r.name)}\n\n" if is_named else "") + report_text(r, numbers) for r in analysis.results]
+        return "\n".join([*reports, *(sheet_text(sheet, numbers) for sheet in _beside_report(analysis))])
     write = {"text": sheet_text, "markdown": markup.markdown, "latex": markup.latex}[what.format]
     first, *rest = sheets_of(analysis, what) + (_beside_report(analysis) if whole else [])
     cautions = {"text": [], "markdown": methods.warnings(analysis), "latex": methods.doubts(analysis)}[what.format]
     start = "% Needs \\usepackage{booktabs}\n" if what.format == "latex" else ""
-    return start + "\n".join(write(sheet, digits) for sheet in (replace(first, notes=[*first.notes, *cautions]), *rest))
+    return start + "\n".join(
+        write(sheet, numbers) for sheet in (replace(first, notes=[*first.notes, *cautions]), *rest)
+    )
 
 
 def _one_table(analysis: Analysis, what: Export) -> Sheet:
@@ -102,7 +116,11 @@ def _one_table(analysis: Analysis, what: Export) -> Sheet:
     if subject in ("matrix", "confusions", "groups"):
         scope["threshold"] = analysis.result.evaluation.threshold
     elif subject in OF_EVERY_MODEL:
-        scope["threshold"] = analysis.request.scope.threshold
+        given = analysis.request.scope.threshold
+        thresholds = ((own.name, own.evaluation.threshold) for own in analysis.models)
+        each = "; ".join(f"{name}={own}" for name, own in thresholds if own is not None)
+        is_shared = len(given) == 1 and given[0][0] == EVERY_MODEL and not analysis.request.scope.tune
+        scope["threshold"] = given[0][1] if is_shared else each or None
     is_pooled = subject in (*OF_EVERY_MODEL, "groups")
     scope |= methods.scope_of(analysis, with_run=not is_pooled, with_group=subject != "groups")
     lists_models = subject in OF_EVERY_MODEL or (subject == "report" and len(analysis.results) > 1)
@@ -119,9 +137,11 @@ def _one_table(analysis: Analysis, what: Export) -> Sheet:
 
 
 def _beside_report(analysis: Analysis, *more: str) -> list[Sheet]:
-    subjects = ["comparison"] if len(analysis.models) > 1 else []
-    subjects += [*(["groups"] if analysis.groups else []), *more]
-    return [sheet for subject in subjects for sheet in sheets_of(analysis, Export(subject, ""))]
+    compared = sheets_of(analysis, Export("comparison", "")) if len(analysis.models) > 1 else []
+    if analysis.result.is_diagnostic:  # its table has every test already, and one class
+        compared = compared[1:2]
+    subjects = [*(["groups"] if analysis.groups else []), *more]
+    return compared + [sheet for subject in subjects for sheet in sheets_of(analysis, Export(subject, ""))]
 
 
 def _in_full(analysis: Analysis) -> list[str]:
@@ -137,7 +157,7 @@ def _workbook(analysis: Analysis, what: Export) -> bytes:
         sheets += _beside_report(analysis, "matrix", *_in_full(analysis))
     about = [[methods.methods_line(analysis)], *([notice.text] for notice in analysis.notices)]
     sheets.append(Sheet(tr("Methods"), [Heading("", tr("Methods"), "text")], about))
-    return workbook(sheets, _digits(analysis, what))
+    return workbook(sheets, _numbers(analysis, what))
 
 
 def _page(analysis: Analysis, what: Export) -> str:
@@ -150,7 +170,7 @@ def _page(analysis: Analysis, what: Export) -> str:
         sections.append(figure(tr("Heatmap"), "matrix"))
         sections += sheets_of(analysis, Export("matrix", "")) if small else []
         sections += _beside_report(analysis, *_in_full(analysis))
-        sections += [figure(tr("Curves"), "curves")] if _in_full(analysis) else []
+        sections += [figure(tr("Curves"), "curves")] if possible_plots(analysis) else []
     notices = [notice.text for notice in analysis.notices]
     title = f"{analysis.title} - {APP_NAME}"
-    return markup.html_page(title, methods.methods_line(analysis), notices, sections, _digits(analysis, what))
+    return markup.html_page(title, methods.methods_line(analysis), notices, sections, _numbers(analysis, what))

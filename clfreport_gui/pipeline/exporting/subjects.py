@@ -1,30 +1,33 @@
 """The tables and the figure of each thing that can be exported."""
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
-from clfreport_gui.core.curves import Curves, Rates, build_curves
+from clfreport_gui.core.curves import build_curves
+from clfreport_gui.core.formatting import amount_text, percent_text
+from clfreport_gui.core.groups import OF_EVERY_GROUP
 from clfreport_gui.core.matrix import difference_matrix
 from clfreport_gui.core.result import Result
 from clfreport_gui.messages import UserError, shorten, tr
 from clfreport_gui.outputs import comparison_sheets, report_sheets
+from clfreport_gui.outputs.decisions import cut_text, prevalence_text
 from clfreport_gui.outputs.dot_plot import Dots, draw_dots
 from clfreport_gui.outputs.palette import LIGHT
 from clfreport_gui.outputs.sheet import Sheet
+from clfreport_gui.pipeline import plots
 from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.pipeline.exporting import methods
 from clfreport_gui.pipeline.exporting.formats import MOST_PIXELS, Export
 from clfreport_gui.request import CELL_TITLES
 
 OF_EVERY_MODEL = ("models", "runs", "comparison")
-DRAWN_POINTS = 2000
-_MOST_RUNS_DRAWN = 100
 _EXPORTED_POINTS = 100_000
 
 
 def sheets_of(analysis: Analysis, what: Export) -> list[Sheet]:
+    if what.subject == "report" and analysis.result.is_diagnostic:
+        return [diagnostic_table(analysis)]
     if what.subject == "report":
         sheets = []
         for result in analysis.results:
@@ -40,10 +43,25 @@ def sheets_of(analysis: Analysis, what: Export) -> list[Sheet]:
         raise _nothing_to_export(what)
     notes = methods.scope_sentences(analysis)
     if what.subject == "groups":
-        notes = methods.model_sentences(analysis.pooled) + methods.row_sentences(
+        notes = methods.model_sentences(analysis, analysis.pooled) + methods.row_sentences(
             analysis, with_run=False, with_group=False
         )
     return [replace(sheet, notes=[*methods.naming_sentences(analysis), *notes]) for sheet in sheets]
+
+
+def diagnostic_table(analysis: Analysis) -> Sheet:
+    counts, notes = analysis.result.report.counts.of_samples, []
+    positives = float(counts.margins.true[analysis.result.positive or 0])
+    values = {
+        "part": amount_text(positives),
+        "count": amount_text(counts.total),
+        "share": percent_text(positives / counts.total),
+    }
+    notes.append(tr("{part} of {count} cases are positive by the reference standard ({share}).", **values))
+    for result in analysis.results:
+        notes += [f"{result.name}: {own}" for own in methods.model_sentences(analysis, result)]
+    notes += [*methods.row_sentences(analysis), methods.interval_sentence(analysis.result)]
+    return replace(report_sheets.diagnostic_sheet(analysis.results), notes=notes)
 
 
 def _of_every_model(analysis: Analysis, what: Export) -> list[Sheet]:
@@ -55,8 +73,10 @@ def _of_every_model(analysis: Analysis, what: Export) -> list[Sheet]:
     if what.subject == "comparison" and comparison and comparison.pairs:
         return [
             comparison_sheets.models_sheet(analysis.models, analysis.measures),
-            comparison_sheets.differences_sheet(comparison, analysis.verdict_on, result),
-            comparison_sheets.class_differences_sheet(comparison, result.report.all_names),
+            comparison_sheets.differences_sheet(
+                comparison, analysis.verdicts_on, result, analysis.numbers, for_programs=what.format == "csv"
+            ),
+            comparison_sheets.class_differences_sheet(comparison, result.report),
         ]
     raise _nothing_to_export(what)
 
@@ -68,11 +88,14 @@ def _of_one_model(analysis: Analysis, what: Export) -> list[Sheet]:
     if what.subject == "confusions":
         return [report_sheets.confusions_sheet(matrix, report_sheets.ranked_confusions(matrix))]
     if what.subject == "groups":
-        return [report_sheets.groups_sheet(analysis.groups)] if analysis.groups else []
+        more = OF_EVERY_GROUP if what.format == "csv" else ()
+        return [report_sheets.groups_sheet(analysis.groups, result, more)] if analysis.groups else []
     if what.subject == "scores" or not result.evaluation.scoring:
-        return report_sheets.scores_sheets(result)
-    curves = build_curves(result.name, result.evaluation.scoring, curve_class(result, what.code), _EXPORTED_POINTS)
-    sheets = [report_sheets.points_sheet(curves)] if curves.rates and what.subject == "curves" else []
+        return report_sheets.scores_sheets(
+            result, with_interval=analysis.request.report.intervals or result.is_diagnostic
+        )
+    curves = build_curves(result, plots.curve_class(result, what.code), _EXPORTED_POINTS)
+    sheets = [report_sheets.points_sheet(curves, analysis.terms)] if curves.rates and what.subject == "curves" else []
     return sheets + ([report_sheets.reliability_sheet(curves)] if curves.reliability else [])
 
 
@@ -87,41 +110,9 @@ def _nothing_to_export(what: Export) -> UserError:
     )
 
 
-def curve_class(result: Result, wanted: int | None) -> int | None:
-    """The class whose curves are shown: the one wanted if it has any, else the first that has."""
-    ranked = result.evaluation.scoring.ranked_classes if result.evaluation.scoring else ()
-    if wanted in ranked:
-        return wanted
-    return next((code for code in result.report.codes.tolist() if code in ranked), ranked[0] if ranked else None)
-
-
-def curves_of(result: Result, code: int | None, *, with_runs: bool = True) -> Curves:
-    assert result.evaluation.scoring
-    curves = build_curves(result.name, result.evaluation.scoring, code, DRAWN_POINTS)
-    if not (with_runs and result.breakdown.has_runs and code is not None and curves.rates):
-        return curves
-    scorings = islice(filter(None, result.breakdown.run_scorings()), _MOST_RUNS_DRAWN)
-    rankings = (scoring.ranking(code) for scoring in scorings)
-    return replace(curves, runs=tuple(Rates.of(own.at(own.thresholds(DRAWN_POINTS // 10))) for own in rankings))
-
-
-def current_point(result: Result, code: int | None) -> tuple[Rates, float | None] | None:
-    if code is None:
-        return None
-    return Rates.of(result.report.counts.outcomes.of(code)), result.evaluation.threshold
-
-
 def rival(analysis: Analysis) -> Result:
     """The model that is set against the baseline: the one on show or, if that is the baseline, the next."""
     return next(result for result in (analysis.pooled, *analysis.models) if result is not analysis.baseline)
-
-
-def overlaid(analysis: Analysis) -> list[Result]:
-    """The models whose curves are drawn together: no more than there are colours, the two compared among them."""
-    scored = [result for result in analysis.models if result.evaluation.scoring]
-    compared = (analysis.baseline, rival(analysis)) if len(analysis.models) > 1 else ()
-    chosen = sorted(scored, key=lambda result: result not in compared)[: len(LIGHT.series)]
-    return [result for result in scored if result in chosen]
 
 
 def figure_of(analysis: Analysis, what: Export) -> bytes:
@@ -135,25 +126,34 @@ def figure_of(analysis: Analysis, what: Export) -> bytes:
     if width * height * what.dpi**2 > MOST_PIXELS:
         raise UserError(tr("That figure would have too many pixels. Choose a smaller size or resolution."))
     figure = new_figure(width, height, what.dpi, LIGHT)
-    threshold = result.evaluation.threshold
-    is_of_all = what.subject in OF_EVERY_MODEL or (what.subject == "curves" and len(overlaid(analysis)) > 1)
-    scope = methods.scope_of(analysis, with_run=not is_of_all)
+    kind = analysis.request.view.plot or plots.chosen_plot(analysis) or ""
+    if what.subject == "curves":
+        if kind not in plots.possible_plots(analysis):
+            raise _nothing_to_export(what)
+        result = plots.plotted(analysis)
+    is_of_all = what.subject in OF_EVERY_MODEL or (what.subject == "curves" and len(plots.overlaid(analysis, kind)) > 1)
+    scope = methods.scope_of(analysis, with_run=what.subject not in OF_EVERY_MODEL)
     captions = [result.name if methods.names_its_model(analysis) and not is_of_all else ""]
     captions += [*(own.shown for own in analysis.filters), scope.get("group", ""), scope.get("run", "")]
-    captions += [] if threshold is None else [tr("Threshold {threshold}", threshold=threshold)]
+    if (
+        (cut := cut_text(result.evaluation))
+        and not is_of_all
+        and not (what.subject == "curves" and kind not in ("roc", "pr"))
+    ):
+        captions.append(analysis.terms.say("Threshold {threshold}", threshold=cut))
+    if (prevalence := analysis.request.scope.prevalence) is not None:
+        captions.append(tr("Prevalence {share}", share=prevalence_text(prevalence)))
+    captions += [tr("Weighed by area")] if analysis.request.scope.area else []
     if what.subject == "models":
         dots = [Dots.of(own, analysis.verdict_on) for own in analysis.models]
         title = comparison_sheets.measure_title(analysis.verdict_on, result)
         draw_dots(figure, dots, title, LIGHT, " · ".join(filter(None, captions)))
         return figure_bytes(figure, what.format)
     if what.subject == "curves":
-        code = curve_class(result, what.code)
-        shown = overlaid(analysis) if is_of_all else [own for own in analysis.results if own.evaluation.scoring]
-        curves = [curves_of(other, code, with_runs=not is_of_all) for other in shown]
-        if not any(item.rates or item.reliability for item in curves):
-            raise _nothing_to_export(what)
-        captions += [] if code is None else [tr("{name} against the rest", name=shorten(result.report.all_names[code]))]
-        draw_curves(figure, curves, LIGHT, current_point(result, code), " · ".join(filter(None, captions)))
+        plot = plots.build_plot(analysis, kind, what.code)
+        if result.positive is None and any(own.rates for own in plot.models):
+            captions.append(tr("{name} against the rest", name=shorten(plot.classes[0])))
+        draw_curves(figure, plot, LIGHT, " · ".join(filter(None, captions)))
         return figure_bytes(figure, what.format)
     if what.subject == "comparison":
         if len(analysis.models) == 1:
@@ -161,14 +161,16 @@ def figure_of(analysis: Analysis, what: Export) -> bytes:
         matrix = difference_matrix(analysis.baseline.report, rival(analysis).report)
         captions[0] = f"{rival(analysis).name} − {analysis.baseline.name}"
     elif analysis.request.view.cells != "count":
-        captions.append(tr(CELL_TITLES[analysis.request.view.cells]))
+        captions.append(analysis.terms.say(CELL_TITLES[analysis.request.view.cells]))
     draw_heatmap(figure, matrix.compact, LIGHT, analysis.request.view.cells, caption=" · ".join(filter(None, captions)))
     return figure_bytes(figure, what.format)
 
 
 def default_size(analysis: Analysis, subject: str) -> tuple[float, float]:
     if subject == "curves":
-        return 7.0, 6.0
+        kind = plots.chosen_plot(analysis) or "roc"
+        is_wide = kind in ("threshold", "distribution")
+        return (6.0, 4.0) if is_wide else (4.5, round(4.6 + 0.2 * len(plots.overlaid(analysis, kind)), 1))
     if subject == "models":
         return 6.0, round(float(np.clip(0.8 + 0.45 * len(analysis.models), 2, 10)), 1)
     height = float(np.clip(3.2 + 0.22 * analysis.matrix.shape[0], 3.6, 12))

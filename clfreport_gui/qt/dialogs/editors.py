@@ -2,13 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from clfreport_gui.messages import tr
 from clfreport_gui.qt.dialogs.data_dialog import DataDialog
 from clfreport_gui.qt.dialogs.labels_dialog import LabelsDialog
+from clfreport_gui.qt.dialogs.population_dialog import PopulationDialog
 from clfreport_gui.qt.kit.dialog import Dialog
-from clfreport_gui.qt.kit.widgets import label, row
 from clfreport_gui.qt.shell.session import Session
-from clfreport_gui.qt.views.threshold_bar import NumberBox
 from clfreport_gui.request import Request
 
 
@@ -16,10 +14,8 @@ def open_editor(editor: str, parent: QWidget, session: Session, request: Request
     dialog: Dialog
     if editor in ("labels", "answers", "order"):
         dialog = LabelsDialog(parent, session, request)
-    elif editor == "threshold":
-        dialog, number = Dialog(parent, tr("Threshold")), NumberBox(tr("Threshold"))
-        dialog.fill(row(label(tr("A sample is positive from this score on:")), number))
-        dialog.accepted.connect(lambda: session.submit(request.changed(threshold=number.value())))
+    elif editor == "population":
+        dialog = PopulationDialog(parent, session)
     else:
         dialog = DataDialog(parent, session, request)
     dialog.open()

@@ -15,6 +15,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.outputs.delimited import delimited
 from clfreport_gui.outputs.markup import html_table
 from clfreport_gui.outputs.sheet import Sheet, cell_text, value_of
@@ -208,15 +209,15 @@ def copy_cells(areas: Sequence[tuple[TableModel, list[int], list[int]]]) -> None
 class SheetModel(TableModel):
     def __init__(self) -> None:
         super().__init__()
-        self._sheet, self._digits, self._sort = Sheet("", [], []), 2, (-1, False)
+        self._sheet, self._numbers, self._sort = Sheet("", [], []), Numbers(), (-1, False)
         self.order: list[int] = []  # the sheet's row in each place
 
     @property
     def title(self) -> str:
         return self._sheet.title
 
-    def show_sheet(self, sheet: Sheet, digits: int) -> bool:
-        self._sheet, self._digits = sheet, digits
+    def show_sheet(self, sheet: Sheet, numbers: Numbers) -> bool:
+        self._sheet, self._numbers = sheet, numbers
         return self.sort_by(*self._sort)
 
     def sort_by(self, column: int, descending: bool) -> bool:
@@ -232,7 +233,7 @@ class SheetModel(TableModel):
         return self.reshape(len(sheet.rows), [h.title for h in headings], [h.kind != "text" for h in headings])
 
     def text(self, row: int, column: int) -> str:
-        return cell_text(self._sheet.rows[self.order[row]][column], self._sheet.headings[column].kind, self._digits)
+        return cell_text(self._sheet.rows[self.order[row]][column], self._sheet.headings[column].kind, self._numbers)
 
     def style(self, row: int, column: int, role: int) -> Any:
         if role == FONT and (
@@ -249,16 +250,16 @@ class SheetModel(TableModel):
 class SheetView(TableView):
     row_chosen = Signal(int)  # of the sheet
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, sortable: bool = True) -> None:
         self.sheet = SheetModel()
-        super().__init__(self.sheet, name)
+        super().__init__(self.sheet, name, sortable=sortable)
         self._marking = False
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.sort_changed.connect(self._sort)
         self.selectionModel().selectionChanged.connect(self._announce)
 
-    def show_sheet(self, sheet: Sheet, digits: int) -> None:
-        self.sheet.show_sheet(sheet, digits)
+    def show_sheet(self, sheet: Sheet, numbers: Numbers) -> None:
+        self.sheet.show_sheet(sheet, numbers)
         self.fit_columns()
 
     def contents_size(self) -> QSize:

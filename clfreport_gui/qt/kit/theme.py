@@ -53,6 +53,7 @@ QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0 }}
 #options {{ background: {window}; border: 1px solid {faint_ink} }}
 QSlider::groove {{ height: 4px; background: {line}; border-radius: 2px }}
 QSlider::handle {{ width: 14px; margin: -5px 0; background: {accent}; border-radius: 7px }}
+QSlider::handle:disabled {{ background: {line} }}
 QSlider::handle:focus {{ background: {ink} }}
 #summaries {{ border-top: 1px solid {line} }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line} }}

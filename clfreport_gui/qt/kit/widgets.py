@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QLocale, QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDoubleSpinBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from clfreport_gui.core.formatting import threshold_text
 from clfreport_gui.messages import shorten
 
 Item = QWidget | QBoxLayout | int | None  # a number is a gap, and None takes up the spare room
@@ -81,6 +83,21 @@ class Choice(QComboBox):
 
     def show_value(self, value: Any) -> None:
         self.setCurrentIndex(next((place for place, item in enumerate(self._items) if item[0] == value), -1))
+
+
+class NumberBox(QDoubleSpinBox):
+    """Shows as many decimals as its value has."""
+
+    def __init__(self, name: str, value: float = 0.0, least: float = -1e15, most: float = 1e15) -> None:
+        super().__init__(decimals=17, minimum=least, maximum=most)
+        self.setKeyboardTracking(False)
+        self.setLocale(QLocale.c())
+        self.setAccessibleName(name)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 12))
+        self.setValue(value)
+
+    def textFromValue(self, value: float) -> str:
+        return threshold_text(value)
 
 
 def _filled(layout: QBoxLayout, items: Iterable[Item], margin: int, spacing: int, grow: Item) -> QBoxLayout:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from clfreport_gui import APP_NAME
 from clfreport_gui.messages import LANGUAGES, Question, UserError
 from clfreport_gui.qt.kit import theme
+from clfreport_gui.qt.kit.strip import strip
 from clfreport_gui.qt.kit.widgets import clear, column, holding
 from clfreport_gui.qt.shell.exporter import Exporter
 from clfreport_gui.qt.shell.garbage import import_for_good
@@ -21,7 +22,6 @@ from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.settings import Settings
 from clfreport_gui.qt.shell.status import StatusBar
 from clfreport_gui.qt.shell.tasks import Task
-from clfreport_gui.qt.views.notices import strip
 from clfreport_gui.qt.views.welcome import Welcome
 from clfreport_gui.request import Request, Source
 

@@ -75,7 +75,7 @@ class Menus(QMenuBar):
                 ("confusions", False, tr("&Confusions…"), ""),
                 ("groups", False, tr("&Groups…"), ""),
                 ("scores", False, tr("Measures of the &scores…"), ""),
-                ("curves", True, tr("C&urves…"), ""),
+                ("curves", True, tr("C&urve on show…"), ""),
                 ("curves", False, tr("&Points of the curves…"), ""),
                 ("models", False, tr("&Table of models…"), "Ctrl+T"),
                 ("models", True, tr("P&lot of models…"), ""),
@@ -104,6 +104,7 @@ class Menus(QMenuBar):
         self.swap = self._action(menu, tr("&Swap truth and prediction"), self._swap)
         self.columns = self._action(menu, tr("&Data…"), partial(self._edit, "columns"), "Ctrl+K")
         self.labels = self._action(menu, tr("&Labels…"), partial(self._edit, "labels"), "Ctrl+L")
+        self.population = self._action(menu, tr("Pop&ulation…"), partial(self._edit, "population"))
         self.filter = self._action(menu, tr("F&ilter…"), self._filter, "Ctrl+Shift+F")
 
     def _add_view_menu(self) -> None:
@@ -143,6 +144,7 @@ class Menus(QMenuBar):
         self.columns.setEnabled(self._session.is_current and not typed_in(self._session.request))
         analysis = self._session.analysis
         self.filter.setEnabled(self._session.is_current and analysis is not None and analysis.columns.can_filter)
+        self.population.setVisible(not (analysis and (analysis.predictions.multilabel or analysis.dataset.tagging)))
         scoring = analysis and analysis.result.evaluation.scoring
         present = {
             "groups": analysis and analysis.groups,
@@ -154,6 +156,9 @@ class Menus(QMenuBar):
         }
         for (subject, _), action in self._exports.items():
             action.setVisible(bool(present.get(subject, True)))
+        self._exports["curves", True].setVisible(
+            bool(analysis and any(own.evaluation.scoring for own in analysis.results))
+        )
 
     def _escape(self) -> None:
         if not self._window.status.cancel():

@@ -6,19 +6,21 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from clfreport_gui.core.selection import Selection
+from clfreport_gui.goals import Goal
 from clfreport_gui.messages import HalfOfTheData, Question, Remedy, UserError
 from clfreport_gui.pipeline.cache import Cache
 from clfreport_gui.pipeline.gathering import gathered
 from clfreport_gui.qt.shell.tasks import Task
-from clfreport_gui.request import Request, Source, ViewOptions
+from clfreport_gui.request import OF_MODELS, Request, Source, ViewOptions
 
 if TYPE_CHECKING:
     from clfreport_gui.pipeline.analysis import Analysis
 
 # Choices that speak of particular classes or models, and lose their meaning with other columns.
 _FOR_THESE_COLUMNS: dict[str, Any] = dict.fromkeys(
-    ("labels", "model", "baseline", "threshold", "positive", "score_kind")
+    ("labels", "positive", "score_kind", "score_direction", "prevalence")
 )
+_FOR_THESE_COLUMNS |= OF_MODELS | {"area": (), "tune_where": ()}
 _FOR_THESE_COLUMNS |= {"target_names": (), "shift": 0, "map_true": (), "map_pred": (), "group": None, "run": None}
 _FOR_THESE_COLUMNS |= {"measures": ViewOptions.measures, "verdict_on": None, "unit": None, "round": False}
 
@@ -100,7 +102,13 @@ class Session(QObject):
     def change(self, **changes: Any) -> None:
         request = self.request.changed(**changes)
         if request != self.request:
-            self.submit(request, interrupt=set(changes) != {"threshold"})
+            self.submit(request, interrupt="threshold" not in changes)
+
+    def move_threshold(self, choice: float | Goal | None) -> None:
+        """That of the model on show: to a value, to a goal, or back to its default."""
+        from clfreport_gui.pipeline.thresholds import for_one_model
+
+        self.change(**for_one_model(self.request.scope, self.shown.with_thresholds, self.shown.result.name, choice))
 
     def change_columns(self, **changes: Any) -> None:
         self.submit(with_other_columns(self.request, **changes))
@@ -164,6 +172,8 @@ def _can_show(analysis: "Analysis", selection: Selection) -> bool:
     report = analysis.result.report
     return (
         selection.code in (None, *report.position)
-        and selection.summary in (None, "accuracy", *report.summaries)
+        and selection.summary
+        in (None, "accuracy", *report.summaries, *(["roc_auc"] if analysis.result.evaluation.scoring else []))
+        and selection.metric in (None, *report.values)
         and not (selection.change and len(analysis.models) == 1)
     )

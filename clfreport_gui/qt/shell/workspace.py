@@ -16,6 +16,7 @@ from clfreport_gui.qt.views.chips import Chips
 from clfreport_gui.qt.views.compare_tab import CompareTab
 from clfreport_gui.qt.views.confusions_tab import ConfusionsTab
 from clfreport_gui.qt.views.curves_tab import CurvesTab
+from clfreport_gui.qt.views.diagnostic_view import DiagnosticView
 from clfreport_gui.qt.views.explanation_view import ExplanationView
 from clfreport_gui.qt.views.groups_tab import GroupsTab
 from clfreport_gui.qt.views.headline import Headline
@@ -65,14 +66,18 @@ class Workspace(QWidget):
             self.compare: tr("Compare"),
             self.groups: tr("Groups"),
         }
-        self._below = QStackedWidget()
+        self._below, self._grids = QStackedWidget(), QStackedWidget()
+        self.diagnostic = DiagnosticView(session)
         body = _splitter(Qt.Orientation.Horizontal, self)
         left, right = (_splitter(Qt.Orientation.Vertical, body) for _ in range(2))
-        for side, part in ((left, self.report), (left, self.explanation), (right, self.tabs), (right, self._below)):
+        for side, part in ((left, self._grids), (left, self.explanation), (right, self.tabs), (right, self._below)):
             card(part, side)
         self.tabs.addTab(self.matrix, tr("Matrix"))
         for tab, title in self._optional.items():
             self.tabs.addTab(tab, title)
+        self._grids.addWidget(self.report)
+        self._grids.addWidget(self.diagnostic)
+        self.diagnostic.reshaped.connect(self._fit)
         self._below.addWidget(self.rows)
         self._below.addWidget(self.editor)
         self._splitters = {"left": left, "right": right, "columns": body}
@@ -107,8 +112,12 @@ class Workspace(QWidget):
         self.tabs.setTabText(self.tabs.indexOf(self.compare), tr("Compare") if several else tr("Runs"))
         opened = [source.paths or source.name for source in analysis.request.sources], several
         if several and opened != self._opened:
-            self.tabs.setCurrentWidget(self.compare)
+            # The diagnostic table has the tests side by side already.
+            is_roc = analysis.result.is_diagnostic and self.curves.applies_to(analysis)
+            self.tabs.setCurrentWidget(self.curves if is_roc else self.compare)
         self._opened = opened
+        self.tabs.setTabText(self.tabs.indexOf(self.confusions), analysis.terms.say("Confusions"))
+        self._grids.setCurrentWidget(self.diagnostic if analysis.result.is_diagnostic else self.report)
         self._below.setCurrentWidget(self.editor if typed_in(analysis.request) else self.rows)
         self._fit()
         if self.tabs.currentWidget() is not self.matrix:
@@ -138,7 +147,10 @@ class Workspace(QWidget):
         return False
 
     def _fit(self) -> None:
-        wanted, (columns, left) = self.report.sizeHint(), (self._splitters[key] for key in ("columns", "left"))
+        wanted, (columns, left) = (
+            (self._grids.currentWidget() or self.report).sizeHint(),
+            (self._splitters[key] for key in ("columns", "left")),
+        )
         if "columns" not in self._placed:
             width = min(max(wanted.width() + _CARD_EDGES, columns.width() * 2 // 5), columns.width() // 2)
             columns.setSizes([width, columns.width() - width])

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from clfreport_gui.messages import shorten, tr
+from clfreport_gui.outputs.decisions import prevalence_text
 from clfreport_gui.pipeline.browsing.filter_choices import removing
 from clfreport_gui.qt.kit.widgets import button, clear, row
 from clfreport_gui.qt.shell.session import Session
@@ -30,6 +31,10 @@ class Chips(QWidget):
             chips.append((tr("Run: {run}", run=scope.run), {"run": None}))
         if scope.distinct:
             chips.append((tr("Repeated rows count once"), {"distinct": False}))
+        if scope.prevalence is not None:
+            chips.append((tr("Prevalence {share}", share=prevalence_text(scope.prevalence)), {"prevalence": None}))
+        if scope.area:
+            chips.append((tr("Weighed by area"), {"area": ()}))
         if analysis.result.spreads:
             chips.append((tr("Mean ± sd over runs"), {"mean_sd": False}))
         clear(self._row)

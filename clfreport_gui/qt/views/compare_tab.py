@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QPushButton, QStackedWidget
 
-from clfreport_gui.core.formatting import amount_text
+from clfreport_gui.core.formatting import Numbers, amount_text
 from clfreport_gui.core.matrix import Matrix, difference_matrix
 from clfreport_gui.core.selection import Selection
 from clfreport_gui.messages import tr
@@ -15,12 +15,11 @@ from clfreport_gui.outputs import comparison_sheets as sheets
 from clfreport_gui.outputs.dot_plot import Dots
 from clfreport_gui.outputs.sheet import Sheet
 from clfreport_gui.pipeline.analysis import Analysis
-from clfreport_gui.pipeline.exporting.subjects import curve_class, curves_of, overlaid, rival
+from clfreport_gui.pipeline.exporting.subjects import rival
 from clfreport_gui.qt.kit.tables import SheetView
 from clfreport_gui.qt.kit.widgets import Choice, button, column, holding, label, row, without_shortcut
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.tasks import Task
-from clfreport_gui.qt.views.curves_view import CurvesView
 from clfreport_gui.qt.views.dots_view import DotsView
 from clfreport_gui.qt.views.heatmap_view import HeatmapView
 from clfreport_gui.qt.views.tab import Tab
@@ -50,12 +49,12 @@ def _against(analysis: Analysis) -> _Against:
     comparison, second = analysis.comparison, rival(analysis)
     assert comparison
     place = next(place for place, pair in enumerate(comparison.pairs) if pair.second is second.breakdown)
-    differences = sheets.differences_sheet(comparison, analysis.verdict_on, second)
+    differences = sheets.differences_sheet(comparison, analysis.verdicts_on, second, analysis.numbers)
     return _Against(
         differences.notes[place],
         comparison.pairs[place].changes,
         differences.without("baseline"),
-        sheets.class_differences_sheet(comparison, second.report.all_names, second.name),
+        sheets.class_differences_sheet(comparison, second.report, second.name),
         difference_matrix(analysis.baseline.report, second.report),
     )
 
@@ -65,7 +64,6 @@ class CompareTab(Tab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._curves_of: object = None
         self._runs: list[tuple[str, str]] = []
         self._dots: tuple[list[Dots], str] = [], ""
         self.page = Choice(tr("What to compare"), self._turn_to)
@@ -82,7 +80,7 @@ class CompareTab(Tab):
         self.models, self.runs = SheetView(tr("Models")), SheetView(tr("Runs"))
         self.differences = SheetView(tr("Differences, with paired 95% intervals"))
         self.classes = SheetView(tr("Differences by class"))
-        self.dots, self.curves = DotsView(tr("Each model's runs")), CurvesView(tr("Curves"))
+        self.dots = DotsView(tr("Each model's runs"))
         self.heatmap = HeatmapView(tr("Difference between the matrices"))
         self._lay_out()
         self.models.row_chosen.connect(lambda place: self._choose_run(session.shown.models[place].name, None))
@@ -91,16 +89,15 @@ class CompareTab(Tab):
         self.dots.chosen.connect(self._choose_run)
         self.classes.row_chosen.connect(self._choose_class)
         self.heatmap.chosen.connect(self._choose)
-        self._task, self._against_task, self._curves_task = (Task(self, "details") for _ in range(3))
+        self._task, self._against_task = Task(self, "details"), Task(self, "details")
         self._task.done.connect(self._show_overview)
         self._against_task.done.connect(self._show_against)
-        self._curves_task.done.connect(self.curves.show_curves)
         session.selected.connect(self._follow)
 
     def _lay_out(self) -> None:
         self._overview = row(self.models, self.dots, grow=self.dots)
         self._pages = QStackedWidget()
-        for page in (holding(self._overview), self.runs, self.differences, self.classes, self.heatmap, self.curves):
+        for page in (holding(self._overview), self.runs, self.differences, self.classes, self.heatmap):
             self._pages.addWidget(page)
         self._pair = holding(row(self.second, label(tr("against")), self.baseline, label(tr("on"))))
         self._links = holding(column(self.fixed, self.broken, spacing=0))
@@ -113,21 +110,18 @@ class CompareTab(Tab):
         return analysis.comparison is not None
 
     def forget(self) -> None:
-        self._curves_of = None
         self.verdict.setText(tr("Working…"))
-        self.curves.show_curves([])
         self.dots.show_dots([], "")
         for view in (self.models, self.runs, self.differences, self.classes):
-            view.show_sheet(_NOTHING, 0)
+            view.show_sheet(_NOTHING, Numbers())
 
     def refresh(self, analysis: Analysis, before: Analysis | None) -> None:
         assert analysis.comparison
         if before is None:
             self.forget()
         several, has_runs = len(analysis.models) > 1, analysis.comparison.has_runs
-        is_ranked = any(own.evaluation.scoring and own.evaluation.scoring.scores.classes for own in analysis.models)
-        titles = tr("Overview"), tr("Runs"), tr("Differences"), tr("By class"), tr("Matrix difference"), tr("Curves")
-        applies = True, has_runs, several, several, several, several and is_ranked
+        titles = tr("Overview"), tr("Runs"), tr("Differences"), tr("By class"), tr("Matrix difference")
+        applies = True, has_runs, several, several, several
         self.page.offer((page, title) for page, title in enumerate(titles) if applies[page])
         self._turn_to(self._pages.currentIndex() if applies[self._pages.currentIndex()] else 0)
         self._offer_measures(analysis)
@@ -168,20 +162,14 @@ class CompareTab(Tab):
 
     def _follow(self) -> None:
         self.heatmap.show_selection(self.session.selection)
-        if self._pages.currentWidget() is self.curves and self.isVisible() and (scored := overlaid(self.session.shown)):
-            code = curve_class(scored[0], self.session.selection.code)
-            wanted = [result.evaluation.scoring for result in scored], code
-            if wanted != self._curves_of:
-                self._curves_of = wanted
-                self._curves_task.start(lambda: [curves_of(result, code, with_runs=False) for result in scored])
 
-    def _digits(self) -> int:
-        return max(self.session.shown.request.view.digits, 3)
+    def _numbers(self) -> Numbers:
+        return self.session.shown.numbers.at_least(3)
 
     def _show_overview(self, found: tuple[Analysis, Sheet, Sheet, list[Dots]]) -> None:
         analysis, models, runs, dots = found
-        self.models.show_sheet(models, self._digits())
-        self.runs.show_sheet(runs, self._digits())
+        self.models.show_sheet(models, self._numbers())
+        self.runs.show_sheet(runs, self._numbers())
         self._runs = [(str(model), str(run)) for model, run, *_ in runs.rows]
         self._dots = dots, sheets.measure_title(analysis.verdict_on, analysis.result)
         self._title.setText(models.title if self._pages.currentIndex() == 0 else "")
@@ -219,8 +207,8 @@ class CompareTab(Tab):
         self.fixed.setText(tr("Rows it fixed: {count}", count=amount_text(fixed)))
         self.broken.setText(tr("Rows it broke: {count}", count=amount_text(broken)))
         self._links.setVisible(found.changes is not None)
-        self.differences.show_sheet(found.differences, self._digits())
-        self.classes.show_sheet(found.classes, self._digits())
+        self.differences.show_sheet(found.differences, self._numbers())
+        self.classes.show_sheet(found.classes, self._numbers())
         self.heatmap.show_matrix(found.matrix, "count", afresh=False)
 
     def _choose_run(self, model: str, run: str | None) -> None:

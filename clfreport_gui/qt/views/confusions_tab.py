@@ -30,7 +30,7 @@ class ConfusionsTab(Tab):
         self._cells = list(zip(matrix.rows[entries].tolist(), matrix.columns[entries].tolist(), strict=True))
         if not before or before.matrix is not matrix:
             self.table.clearSelection()
-        self.table.show_sheet(confusions_sheet(matrix, entries), analysis.request.view.digits)
+        self.table.show_sheet(confusions_sheet(matrix, entries), analysis.numbers)
         if len(entries) < _MOST_LISTED:
             self._note.setText(tr("Mistakes, the most frequent first. Select one to see its rows."))
         else:

@@ -41,9 +41,9 @@ class ExplanationView(QScrollArea):
     def _refresh(self) -> None:
         analysis, selection = self._session.shown, self._session.selection
         about = analysis.result, analysis.matrix
-        found = explain(*about, selection, analysis.request.view.digits)
+        found = explain(*about, selection, analysis.numbers)
         usual = "micro" if analysis.result.evaluation.entities else "accuracy"
-        shown = self.explanation = found or explain(*about, Selection(summary=usual), analysis.request.view.digits)
+        shown = self.explanation = found or explain(*about, Selection(summary=usual), analysis.numbers)
         assert shown
         notes = shown.notes if found else [tr("Select any number, or a cell of the heatmap, to see what it means.")]
         self._text.setText(_html(shown))
@@ -53,7 +53,10 @@ class ExplanationView(QScrollArea):
         self.picture.setVisible(shown.amounts is not None)
         if shown.amounts is not None:
             self.picture.show_class(
-                shown.class_name or "", shown.amounts, outcomes_of(selection) if selection.metric else ()
+                shown.class_name or "",
+                shown.amounts,
+                outcomes_of(selection) if selection.metric else (),
+                analysis.terms,
             )
 
 

@@ -40,8 +40,8 @@ class GroupsTab(Tab):
         self.then.offer([(None, tr("None")), *(item for item in titles.items() if item[0] != first)])
         self.then.show_value(second)
         self._second.setVisible(bool(chosen) and len(titles) > 1)
-        sheet = groups_sheet(analysis.groups) if analysis.groups else Sheet("", [], [])
-        self.table.show_sheet(sheet, analysis.request.view.digits)
+        sheet = groups_sheet(analysis.groups, analysis.result) if analysis.groups else Sheet("", [], [])
+        self.table.show_sheet(sheet, analysis.numbers)
         self._mark()
         self._note.setText(
             tr("Select a group to see its report. A wide 95% interval means too few samples to tell.")

@@ -13,7 +13,7 @@ from clfreport_gui.core.formatting import amount_text
 from clfreport_gui.core.highlight import Region, highlight
 from clfreport_gui.core.matrix import Matrix
 from clfreport_gui.core.selection import Selection
-from clfreport_gui.messages import shorten, tr
+from clfreport_gui.messages import shorten
 from clfreport_gui.qt.kit.figure_view import FigureView
 from clfreport_gui.qt.kit.frames import Canvas, Picture
 from clfreport_gui.qt.kit.theme import colours, tinted
@@ -62,7 +62,9 @@ class HeatmapView(FigureView):
             return None if row is None or column is None else (row, column)
         regions = highlight(matrix, selection).numerator if selection.code is not None else []
         row = matrix.row_of(selection.code)
-        return None if row is None else (row, regions[0][1].start if matrix.multilabel else row)
+        if row is None:
+            return None
+        return row, (regions[0][1].start if regions else 0) if matrix.multilabel else row
 
     def look_at(self, viewport: Viewport) -> None:
         if viewport != self.viewport:
@@ -144,7 +146,10 @@ class HeatmapView(FigureView):
             return tooltip(f"{names[0]}, {names[1]}: {amount}")
         shares = "" if entry is None or matrix.is_difference else cell_shares(matrix, entry)
         return tooltip(
-            tr("True {true}, predicted {predicted}: {amount}", true=names[0], predicted=names[1], amount=amount), shares
+            matrix.terms.say(
+                "True {true}, predicted {predicted}: {amount}", true=names[0], predicted=names[1], amount=amount
+            ),
+            shares,
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

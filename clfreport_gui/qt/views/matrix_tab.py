@@ -36,9 +36,8 @@ class MatrixTab(QWidget):
         self._session = session
         self._dataset: object = None
         self.heatmap = HeatmapView(tr("Confusion matrix"))
-        cells = ((key, tr(title)) for key, title in CELL_TITLES.items())
         orders = ((key, tr(title)) for key, title in ORDER_TITLES.items())
-        self.cells = Choice(tr("Values in the cells"), lambda key: session.change(cells=key), cells)
+        self.cells = Choice(tr("Values in the cells"), lambda key: session.change(cells=key))
         self.order = Choice(tr("Order of the classes"), lambda key: session.change(order=key), orders)
         self.search = QLineEdit(placeholderText=tr("Find a class"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Find a class"))
@@ -64,6 +63,7 @@ class MatrixTab(QWidget):
         analysis, view = self._session.shown, self._session.request.view
         afresh = analysis.title != self._dataset
         self._dataset = analysis.title
+        self.cells.offer((key, analysis.terms.say(title)) for key, title in CELL_TITLES.items())
         self.cells.show_value(view.cells)
         self.order.show_value(view.order)
         self.order.setVisible(analysis.matrix.shape[0] > 2)
@@ -76,7 +76,7 @@ class MatrixTab(QWidget):
         self.heatmap.show_selection(selection)
         self.reset.setVisible(not self.heatmap.viewport.is_whole)
         lit = highlight(matrix, selection)
-        if lit.denominator and (lit.numerator or lit.diagonal) and METRICS[selection.metric or "f1"].is_ratio:
+        if lit.denominator and (lit.numerator or lit.diagonal) and METRICS[selection.metric or "f1"].is_share:
             self._key.setText(tr("━ numerator   ┅ denominator"))
         else:
             self._key.setText(tr("Scroll to zoom") if matrix.shape[0] > 30 and self.reset.isHidden() else "")

@@ -1,29 +1,20 @@
-"""Notices and errors, as strips with their remedies. They never block the window."""
+"""The notices of the report on show."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from clfreport_gui.messages import Notice, Remedy, tr, trn
-from clfreport_gui.qt.kit.widgets import button, clear, column, holding, label, row
+from clfreport_gui.pipeline.notices import ROUTINE
+from clfreport_gui.pipeline.offers import offers
+from clfreport_gui.qt.kit.strip import strip
+from clfreport_gui.qt.kit.widgets import button, clear, column, holding
 from clfreport_gui.qt.shell.session import Session
+from clfreport_gui.qt.views.threshold_bar import SAID_HERE
 
 _SHOWN_AT_FIRST = 2
-
-
-def strip(
-    text: str, tone: str, remedies: Sequence[Remedy], apply: Callable[[Remedy], None], dismiss: Callable[[], None]
-) -> QFrame:
-    frame, words = QFrame(), label(text, wrap=True)
-    frame.setProperty("tone", tone)
-    words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    close = button("×", dismiss, link=True, tip=tr("Dismiss"))
-    close.setAccessibleName(tr("Dismiss"))
-    buttons = [button(remedy.title, partial(apply, remedy), link=True) for remedy in remedies]
-    frame.setLayout(row(6, words, *buttons, close, margin=3 if tone == "notice" else 7, spacing=4, grow=words))
-    return frame
 
 
 class NoticeList(QWidget):
@@ -33,6 +24,9 @@ class NoticeList(QWidget):
         self._dismissed: set[str] = set()
         self._shown: tuple[object, ...] = ()
         self._sources: object = None
+        self._dataset: object = None
+        self._later = QTimer(self, singleShot=True, interval=100)
+        self._later.timeout.connect(self._refresh)
         self._strips = column(spacing=3)
         self.setLayout(self._strips)
         session.changed.connect(self._refresh)
@@ -41,9 +35,15 @@ class NoticeList(QWidget):
         analysis = self._session.shown
         if analysis.request.sources != self._sources:
             self._sources, self._all, self._dismissed = analysis.request.sources, False, set()
-        # The threshold bar already says how the predictions are made.
-        obvious = "derived-predictions" if analysis.result.evaluation.threshold is not None else None
-        notices = [n for n in analysis.notices if n.text not in self._dismissed and n.kind != obvious]
+        if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton and analysis.dataset is self._dataset:
+            self._later.start()  # or what is being dragged would move
+            return
+        self._dataset = analysis.dataset
+        obvious = ("population", *(SAID_HERE if analysis.with_thresholds else ()))  # from the chips and the bar
+        notices = [
+            n for n in (*analysis.notices, *offers(analysis)) if n.text not in self._dismissed and n.kind not in obvious
+        ]
+        notices.sort(key=lambda notice: notice.kind in ROUTINE)
         self.setVisible(bool(notices))
         if (*notices, self._all) == self._shown:
             return

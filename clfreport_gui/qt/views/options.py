@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QGridLayout, QSpin
 
 from clfreport_gui.core.metrics import METRICS, OPTIONAL, SUMMARIES
 from clfreport_gui.messages import tr
-from clfreport_gui.qt.kit.widgets import Choice, label, tooltip
+from clfreport_gui.qt.kit.widgets import Choice, button, label, row, tooltip
 from clfreport_gui.qt.shell.session import Session
-from clfreport_gui.request import MAX_DIGITS, SCORE_KINDS
+from clfreport_gui.request import DIRECTIONS, MAX_DIGITS, SCORE_KINDS, TERM_TITLES
 
 
 class OptionsPanel(QFrame):
@@ -21,40 +21,58 @@ class OptionsPanel(QFrame):
         self.zero_division = Choice(tr("Undefined values"), lambda key: session.change(zero_division=key), undefined)
         self.zero_division.setToolTip(tooltip(tr("What 0 / 0 counts as: scikit-learn's zero_division.")))
         self.weight = Choice(tr("Sample weights"), lambda name: session.change(weight=name, count=None))
-        self.score_kind = Choice(tr("Kind of score"), lambda kind: session.change(score_kind=kind, threshold=None))
+        self.score_kind = Choice(
+            tr("Kind of score"), lambda kind: session.change(score_kind=kind, score_direction=None, threshold=())
+        )
+        directions = [(None, tr("Found from the data")), *((key, tr(title)) for key, title in DIRECTIONS.items())]
+        self.direction = Choice(tr("Direction"), lambda key: session.change(score_direction=key), directions)
+        terms = ((key, tr(title)) for key, title in TERM_TITLES.items())
+        self.terms = Choice(tr("Terms"), lambda key: session.change(terms=key, percent=None), terms)
+        self.percent = QCheckBox(tr("As percentages"))
+        self.percent.clicked.connect(lambda on: session.change(percent=on))
+        self.population = button(tr("Prevalence or areas…"), self._edit_population)
         self.intervals = QCheckBox(tr("Show 95% intervals"))
         self.intervals.clicked.connect(lambda on: session.change(intervals=on))
         self.mean_sd = QCheckBox(tr("Show mean ± sd over runs"))
         self.mean_sd.clicked.connect(lambda on: session.change(mean_sd=on))
         self._form = QFormLayout(self)
-        self._form.addRow(tr("&Decimals"), self.digits)
+        self._form.addRow(tr("&Terms"), self.terms)
+        self._form.addRow(tr("&Decimals"), row(self.digits, self.percent))
         self._form.addRow(tr("&Undefined values"), self.zero_division)
         self._form.addRow(tr("Sample &weights"), self.weight)
         self._form.addRow(tr("&Kind of score"), self.score_kind)
+        self._form.addRow(tr("Di&rection"), self.direction)
+        self._form.addRow(tr("&Population"), self.population)
         self._form.addRow(self.intervals)
         self._form.addRow(self.mean_sd)
         self.metrics: dict[str, QCheckBox] = {}
-        for title, table in ((tr("More columns"), METRICS), (tr("More rows"), SUMMARIES)):
+        for title, table, across in ((tr("More columns"), METRICS, 4), (tr("More rows"), SUMMARIES, 2)):
             grid = QGridLayout()
             grid.addWidget(label(title, bold=True), 0, 0, 1, 2)
             for place, key in enumerate(key for key in OPTIONAL if key in table):
                 box = self.metrics[key] = QCheckBox(tr(table[key].title))
                 box.setToolTip(tooltip(tr(table[key].description)))
-                box.clicked.connect(self._choose_metrics)
-                grid.addWidget(box, 1 + place // 2, place % 2)
+                box.clicked.connect(lambda _=False, key=key: self._choose_metric(key))
+                grid.addWidget(box, 1 + place // across, place % across)
             grid.setContentsMargins(0, 6, 0, 0)
-            grid.setColumnStretch(0, 1)
-            grid.setColumnStretch(1, 1)
+            for place in range(across):
+                grid.setColumnStretch(place, 1)
             self._form.addRow(grid)
         session.changed.connect(self._refresh)
         self._refresh()
 
-    def _choose_metrics(self) -> None:
-        self._session.change(metrics=tuple(key for key, box in self.metrics.items() if box.isChecked()))
+    def _edit_population(self) -> None:
+        self.hide()
+        self._session.editor_wanted.emit("population", self._session.request)
+
+    def _choose_metric(self, key: str) -> None:
+        others = [own for own in self._session.request.report.metrics if own != key]
+        self._session.change(metrics=(*others, key) if self.metrics[key].isChecked() else tuple(others))
 
     def _refresh(self) -> None:
         request, analysis = self._session.request, self._session.shown
         columns, scoring = analysis.columns, analysis.result.evaluation.scoring
+        is_pooled = analysis.predictions.multilabel or analysis.predictions.background
         with QSignalBlocker(self.digits):
             self.digits.setValue(request.view.digits)
         self.zero_division.show_value(request.report.zero_division)
@@ -62,8 +80,14 @@ class OptionsPanel(QFrame):
         self.mean_sd.setChecked(request.report.mean_sd)
         self._form.setRowVisible(self.mean_sd, analysis.pooled.breakdown.has_runs)
         for key, box in self.metrics.items():
-            box.setChecked(key in request.report.metrics)
-            box.setEnabled(key in METRICS or not (analysis.predictions.multilabel or analysis.predictions.background))
+            is_usual = key in (*analysis.terms.columns, *analysis.terms.summaries)
+            box.setChecked(is_usual or key in request.report.metrics)
+            box.setEnabled(not is_usual and (key in METRICS or not is_pooled))
+        self.terms.show_value(request.report.terms)
+        self.percent.setChecked(analysis.numbers.percent)
+        self.direction.show_value(request.labelling.score_direction)
+        self._form.setRowVisible(self.direction, bool(scoring and scoring.scores.is_measurement))
+        self._form.setRowVisible(self.population, not (is_pooled or analysis.dataset.tagging))
         self.weight.offer([("", tr("None")), *columns.weights])
         self.weight.show_value(columns.weight)
         self._form.setRowVisible(self.weight, bool(columns.weights) and columns.truth_across is None)

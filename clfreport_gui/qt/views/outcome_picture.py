@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QMouseEvent, QPainter, QPaint
 from PySide6.QtWidgets import QWidget
 
 from clfreport_gui.core.formatting import amount_text
+from clfreport_gui.core.terms import USUAL, Terms
 from clfreport_gui.messages import tr
 from clfreport_gui.qt.kit.theme import colours, tinted
 
@@ -23,7 +24,7 @@ class OutcomePicture(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._name = ""
+        self._name, self._terms = "", USUAL
         self._amounts: Mapping[str, float] = dict.fromkeys(_BANDS, 0.0)
         self._lit: Collection[str] = ()
         self._line = self.fontMetrics().height() + 2
@@ -33,7 +34,8 @@ class OutcomePicture(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName(tr("Picture of TP, FP, FN and TN"))
 
-    def show_class(self, name: str, amounts: Mapping[str, float], lit: Collection[str]) -> None:
+    def show_class(self, name: str, amounts: Mapping[str, float], lit: Collection[str], terms: Terms) -> None:
+        self._terms = terms
         self._name, self._amounts, self._lit = name, amounts, lit or _BANDS
         self.setAccessibleDescription(", ".join(map(self._caption, _BANDS)))
         self.update()
@@ -68,7 +70,11 @@ class OutcomePicture(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             sides = (
-                (bands["fn"] | bands["tp"], tr("really {name}", name=self._name), tinted(palette.faint_ink, 0.17)),
+                (
+                    bands["fn"] | bands["tp"],
+                    self._terms.say("really {name}", name=self._name),
+                    tinted(palette.faint_ink, 0.17),
+                ),
                 (bands["fp"] | bands["tn"], tr("not {name}", name=self._name), tinted(palette.faint_ink, 0.06)),
             )
             for area, title, shade in sides:
@@ -85,7 +91,9 @@ class OutcomePicture(QWidget):
             painter.drawRoundedRect(ring, 12, 12)
             room = 2 * min(ring.center().x(), self.width() - ring.center().x())
             below = QRectF(ring.center().x() - room / 2, ring.bottom() + 5, room, self._line)
-            self._write(painter, below, tr("in the ring: predicted as {name}", name=self._name), palette.faint_ink)
+            self._write(
+                painter, below, self._terms.say("in the ring: predicted as {name}", name=self._name), palette.faint_ink
+            )
 
     def _write(self, painter: QPainter, area: QRectF, text: str, colour: str) -> None:
         painter.setPen(QColor(colour))

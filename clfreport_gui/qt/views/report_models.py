@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.core.metrics import METRICS, SUMMARIES
 from clfreport_gui.core.result import Result
 from clfreport_gui.core.selection import Selection
@@ -23,9 +24,9 @@ _NOTABLE_GAP = 0.35  # how far below the best class a value is shaded in full, a
 class ReportModel(TableModel):
     result: Result
 
-    def show_result(self, result: Result, digits: int) -> bool:
-        self.result, self._digits = result, digits
-        self._headings = [metric_heading(key) for key in result.report.columns]
+    def show_result(self, result: Result, numbers: Numbers) -> bool:
+        self.result, self._numbers = result, numbers
+        self._headings = [metric_heading(key, result.report.terms) for key in result.report.shown_columns]
         titles = [tr("Class"), *(heading.title for heading in self._headings)]
         return self.reshape(self._prepare(), titles, [False] + [True] * len(self._headings))
 
@@ -57,7 +58,7 @@ class ReportModel(TableModel):
         value = super().data(index, role)
         if role in (DISPLAY, FONT, FOREGROUND) and index.column() and self.is_undefined(index.row(), index.column()):
             if role == DISPLAY:
-                return UNDEFINED_MARK + value
+                return value if value == tr("undefined") else UNDEFINED_MARK + value
             return QColor(colours().faint_ink) if role == FOREGROUND else QFont([], italic=True)
         return value
 
@@ -71,7 +72,7 @@ class ClassModel(ReportModel):
 
     def sort_by(self, column: int, descending: bool) -> None:
         self._sort = column, descending
-        self.show_result(self.result, self._digits)
+        self.show_result(self.result, self._numbers)
 
     def _prepare(self) -> int:
         report, (column, descending) = self.result.report, self._sort
@@ -84,9 +85,9 @@ class ClassModel(ReportModel):
             )
         self._places = np.argsort(-keys if descending and column >= 0 else keys, kind="stable")
         self._weakness = {}
-        for key in report.columns:
+        for key in report.shown_columns:
             values = report.values[key]
-            if METRICS[key].is_ratio and not report.undefined[key].all():
+            if METRICS[key].is_share and not report.undefined[key].all():
                 defined = values[~report.undefined[key]]
                 weakness = (defined.max() - values) / max(np.ptp(defined), _NOTABLE_GAP)
                 self._weakness[key] = np.where(report.undefined[key], 0, weakness)
@@ -106,7 +107,7 @@ class ClassModel(ReportModel):
         if not column:
             return self.result.report.names[int(self._places[row])]
         heading = self._headings[column - 1]
-        return cell_text(class_cell(self.result, self._places[row], heading.key), heading.kind, self._digits)
+        return cell_text(class_cell(self.result, self._places[row], heading.key), heading.kind, self._numbers)
 
     def style(self, row: int, column: int, role: int) -> Any:
         if role == BACKGROUND and (weakness := self._weakness.get(self.metric(column) or "")) is not None:
@@ -134,11 +135,13 @@ class ClassModel(ReportModel):
 
 class SummaryModel(ReportModel):
     def _prepare(self) -> int:
-        self._keys = self.result.report.summaries
+        self._keys = self.result.report.shown_summaries
         return len(self._keys)
 
     def is_undefined(self, row: int, column: int) -> bool:
-        return self.metric(column) == "f1" and bool(np.isnan(self.result.report.overall.get(self._keys[row], 0)))
+        return self.metric(column) == self.result.report.column_of_singles and bool(
+            np.isnan(self.result.report.overall.get(self._keys[row], 0))
+        )
 
     def selection_at(self, row: int, column: int) -> Selection:
         return Selection(summary=self._keys[row], metric=self.metric(column))
@@ -148,9 +151,9 @@ class SummaryModel(ReportModel):
 
     def text(self, row: int, column: int) -> str:
         if not column:
-            return tr(SUMMARIES[self._keys[row]].title)
+            return self.result.report.terms.say(SUMMARIES[self._keys[row]].title)
         heading = self._headings[column - 1]
-        return cell_text(summary_cell(self.result, self._keys[row], heading.key), heading.kind, self._digits)
+        return cell_text(summary_cell(self.result, self._keys[row], heading.key), heading.kind, self._numbers)
 
     def style(self, row: int, column: int, role: int) -> Any:
         return bold() if role == FONT and not column else None

@@ -77,17 +77,15 @@ class ReportView(QWidget):
     def _refresh(self) -> None:
         analysis, before = self._session.shown, self.sizeHint()
         halves = self.classes, self.summaries
-        reset = [half.report.show_result(analysis.result, analysis.request.view.digits) for half in halves]
+        reset = [half.report.show_result(analysis.result, analysis.numbers) for half in halves]
         widths = [max(pair) for pair in zip(*(half.wanted_widths(260) for half in halves), strict=True)]
         self._least = [min(widths[0], _LEAST_FOR_NAMES), *(width - _PADDING_TO_SPARE for width in widths[1:])]
-        ratios = [place for place, key in enumerate(analysis.result.report.columns, 1) if METRICS[key].is_ratio]
+        ratios = [place for place, key in enumerate(analysis.result.report.shown_columns, 1) if METRICS[key].is_share]
         widths = [
             max(widths[own] for own in ratios[:3]) if place in ratios[:3] else w for place, w in enumerate(widths)
         ]
         # While a threshold moves, columns only grow, so that they don't jitter.
-        steady = (
-            not any(reset) and len(widths) == len(self._widths) and self._session.request.scope.threshold is not None
-        )
+        steady = not any(reset) and len(widths) == len(self._widths) and bool(self._session.request.scope.threshold)
         self._widths = list(map(max, widths, self._widths)) if steady else widths
         self._arrange()
         self._follow()

@@ -94,12 +94,13 @@ class RowsView(QWidget):
                 self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
                 self.mistakes.setChecked(False)
                 self.search.clear()
+        self.mistakes.setText(analysis.terms.say("Mistakes only"))
         narrowing = Selection() if selection.summary else selection
         query = self._query = replace(
             self._query, selection=narrowing, mistakes_only=self.mistakes.isChecked(), search=self.search.text().strip()
         )
         self.show_all.setVisible(narrowing != Selection())
-        self.outcome.setVisible(selection.code is not None)
+        self.outcome.setVisible(selection.code is not None and analysis.terms.has_truth)
         together = [(selection.metric, " + ".join(outcomes_of(selection)).upper())] * (selection.metric not in OUTCOMES)
         self.outcome.offer([*together, *((key, key.upper()) for key in OUTCOMES)])
         self.outcome.show_value(selection.metric)
@@ -189,7 +190,7 @@ def _described(listing: RowList) -> str:
     if count != total:
         rows = trn("{part} of {count} row", "{part} of {count} rows", total, part=f"{count:,}")
     if selection.cell:
-        return tr(
+        return analysis.terms.say(
             "{rows}: true {true}, predicted {predicted}",
             rows=rows,
             true=name(selection.cell[0]),

@@ -1,113 +1,163 @@
-"""Moves the threshold that turns scores into predictions."""
+"""Moves the threshold of the model on show: by hand, or to a goal. Nothing in it changes its size or place."""
 
 from functools import partial
 from math import floor, log10
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QSlider, QWidget
 
-from clfreport_gui.messages import UserError, tr
-from clfreport_gui.qt.kit.widgets import Choice, button, column, label, row
+from clfreport_gui.core.evaluation import Evaluation
+from clfreport_gui.core.scoring import Scoring
+from clfreport_gui.goals import Goal
+from clfreport_gui.messages import shorten, tr
+from clfreport_gui.outputs.decisions import goal_title
+from clfreport_gui.pipeline.offers import tuning_splits
+from clfreport_gui.pipeline.plots import scale_of
+from clfreport_gui.qt.dialogs.goal_dialog import GoalDialog
+from clfreport_gui.qt.kit.widgets import NumberBox, label, row, tooltip, without_shortcut
 from clfreport_gui.qt.shell.session import Session
-from clfreport_gui.qt.shell.tasks import Task
-from clfreport_gui.request import SCORE_KINDS
 
 _STEPS = 1000
-_FAR = 1e15
+SAID_HERE = ("derived-predictions", "flattering-threshold", "unused-tuning")  # notices that the bar stands in for
 
 
-class NumberBox(QDoubleSpinBox):
-    """Shows as many decimals as its value has."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(decimals=17, minimum=-_FAR, maximum=_FAR)
-        self.setKeyboardTracking(False)
-        self.setLocale(QLocale.c())
-        self.setAccessibleName(name)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 12))
-
-    def textFromValue(self, value: float) -> str:
-        return f"{value:.12f}".rstrip("0").rstrip(".")
+def _slider_values(scoring: Scoring) -> list[float]:
+    """A measurement is often skewed, so its slider goes from one observed value to the next."""
+    if scoring.scores.kind in ("probability", "confidence"):
+        return [step / _STEPS for step in range(_STEPS + 1)]
+    steps = [float(str(value)) for value in scoring.steps]
+    if scoring.scores.is_measurement or len(steps) < 2:
+        return steps
+    decimals = 3 - floor(log10(steps[-1] - steps[0]))
+    return [round(value, decimals) for value in np.linspace(steps[0], steps[-1], _STEPS + 1).tolist()]
 
 
 class ThresholdBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._range, self._warned = session, (0.0, 1.0), False
-        self._title = label(faint=True)
+        self._session, self._values = session, [0.0]
+        self._scoring: Scoring | None = None
+        self._title, self._scale = label(faint=True), label(faint=True)
+        self._scale.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._scale.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 14))
         self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMaximum(_STEPS)
-        self.slider.setSingleStep(5)
-        self.slider.setPageStep(50)
         self.slider.setAccessibleName(tr("Threshold"))
-        self.slider.valueChanged.connect(self._slide)
+        self.slider.valueChanged.connect(lambda step: session.move_threshold(self._values[step]))
         self.number = NumberBox(tr("Threshold"))
-        self.number.valueChanged.connect(lambda value: session.change(threshold=round(value, 12)))
-        self._goal = "precision"
-        goals = [("precision", tr("precision ≥")), ("recall", tr("recall ≥"))]
-        self.goal = Choice(tr("Goal"), partial(setattr, self, "_goal"), goals)
-        self.required = QDoubleSpinBox(maximum=1, singleStep=0.05, value=0.9, decimals=3)
-        self.required.setAccessibleName(tr("Required value"))
-        self.best = button(tr("Best F1"), lambda: self._tune("f1"))
-        self.reach = button(tr("Go to"), lambda: self._tune(self._goal))
-        self.reset = button(tr("Reset"), lambda: session.change(threshold=None), link=True)
-        self.note = label(faint=True, wrap=True)
-        self.note.hide()
-        controls = self.best, 6, self.reach, self.goal, self.required
-        self.setLayout(
-            column(
-                row(4, self._title, self.slider, self.number, self.reset, 6, *controls, grow=self.slider),
-                row(4, self.note),
-                spacing=2,
-            )
-        )
-        self._task = Task(self, "details")
-        self._task.done.connect(self._go_to)
+        self.number.valueChanged.connect(lambda value: session.move_threshold(round(value, 12)))
+        self.ways = QPushButton(tr("Choose"))
+        self.ways.setMenu(QMenu(self.ways))
+        self.ways.menu().aboutToShow.connect(self._list_ways)
+        self.note = label(faint=True)
+        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        layout = row(4, self._title, self.slider, self._scale, self.number, self.ways, 4, self.note, grow=self.slider)
+        layout.setStretchFactor(self.note, 1)
+        self.setLayout(layout)
         session.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        evaluation, wanted = self._session.shown.result.evaluation, self._session.request.scope.threshold
-        scoring = evaluation.scoring
-        self.setVisible(bool(scoring and scoring.takes_threshold))
-        if wanted is None:
-            self._task.cancel()
-            self.note.hide()
-        if not scoring or self.isHidden():
+        analysis = self._session.shown
+        evaluation, scoring = analysis.result.evaluation, analysis.result.evaluation.scoring
+        self._title.setText(analysis.terms.say("Threshold"))
+        self.setVisible(bool(analysis.with_thresholds))
+        self.setEnabled(analysis.result.name in analysis.with_thresholds)
+        if not (scoring and self.isEnabled()):
+            self._scoring = None
+            self._scale.clear()
+            self.number.clear()
+            self.note.setText(tr("{model} has no scores to cut", model=shorten(analysis.result.name, 24)))
             return
-        kind = scoring.scores.kind
-        low, high = (min(max(end, -_FAR), _FAR) for end in scoring.range)
-        self._range = (0.0, 1.0) if kind in ("probability", "confidence") else (low, high if high > low else low + 1)
-        scale = tr(SCORE_KINDS[{"confidence": "probability", "margin": "other"}.get(kind, kind)])
-        self._title.setText(tr("Threshold ({kind})", kind=scale.lower()))
-        in_force = next(
-            (x for x in (wanted, evaluation.threshold, scoring.scores.natural_threshold) if x is not None), low
+        if scoring is not self._scoring:
+            self._scoring, self._values = scoring, _slider_values(scoring)
+        scale = self.fontMetrics().elidedText(
+            scale_of(analysis.result), Qt.TextElideMode.ElideRight, self._scale.width() - 20
         )
+        self._scale.setText(f"{scale} {'≤' if scoring.scores.is_falling else '≥'}")
+        self.note.setText(self._note(evaluation))
+        self.note.setToolTip(tooltip(*(own.text for own in analysis.notices if own.kind in SAID_HERE)))
+        if not self._session.task.running:  # else it is behind the hand that moves it
+            self._show_value(evaluation, scoring)
+
+    def _show_value(self, evaluation: Evaluation, scoring: Scoring) -> None:
+        values, known = self._values, (evaluation.threshold, scoring.scores.natural_threshold, self._values[0])
+        in_force = next(own for own in known if own is not None)
         with QSignalBlocker(self.slider), QSignalBlocker(self.number):
-            self.number.setSingleStep(10.0 ** floor(log10((self._range[1] - self._range[0]) / 50)))
+            self.number.setSingleStep(10.0 ** floor(log10((values[-1] - values[0] or 1) / 50)))
             self.number.setValue(in_force)
-            share = (in_force - self._range[0]) / (self._range[1] - self._range[0])
+            if evaluation.cut and evaluation.threshold is None:
+                self.number.clear()
             if not self.slider.isSliderDown():
-                self.slider.setValue(round(_STEPS * min(max(share, 0), 1)))
-        given = evaluation.model.predicted is not None
-        self.reset.setEnabled(wanted is not None and (given or scoring.scores.natural_threshold is not None))
-        own = tr("The file's predictions stand") if wanted is None else tr("Use the file's predictions")
-        self.reset.setText(own if given else tr("Reset"))
+                self.slider.setMaximum(len(values) - 1)
+                self.slider.setSingleStep(max(len(values) // 200, 1))
+                self.slider.setPageStep(max(len(values) // 20, 1))
+                self.slider.setValue(int(np.abs(np.subtract(values, in_force)).argmin()))
 
-    def _slide(self, step: int) -> None:
-        low, high = self._range
-        self._session.change(threshold=round(low + (high - low) * step / _STEPS, 3 - floor(log10(high - low))))
+    def _note(self, evaluation: Evaluation) -> str:
+        cut, analysis = evaluation.cut, self._session.shown
+        if cut is None:
+            return tr("The file's predictions stand")
+        if cut.goal is None:
+            return ""
+        goal = goal_title(cut.goal, analysis.terms)
+        goal = tr("{goal}, for each label", goal=goal) if evaluation.threshold is None else goal
+        if cut.is_flattering:
+            return tr("{goal}, on these rows, which flatters", goal=goal)
+        return tr("{goal}, where {rows}", goal=goal, rows=" ".join(analysis.request.scope.tune_where))
 
-    def _tune(self, goal: str) -> None:
-        if scoring := self._session.shown.result.evaluation.scoring:
-            self._task.start(partial(scoring.tuned, goal, self.required.value()))
+    def _list_ways(self) -> None:
+        session, menu = self._session, self.ways.menu()
+        analysis, scope = session.shown, session.shown.request.scope
+        evaluation, say = analysis.result.evaluation, analysis.terms.say
+        goal = evaluation.cut.goal if evaluation.cut else None
+        menu.clear()
 
-    def _go_to(self, threshold: float | None) -> None:
-        if threshold is None:
-            self._session.failed.emit(UserError(tr("No threshold reaches that. Ask for a lower value.")))
-            return
-        self.note.setText(
-            tr("A threshold tuned on the test set flatters the result. Tune it on other data if you can.")
+        def add(title: str, do: "partial[None]", is_checked: bool, group: QActionGroup | None = None) -> None:
+            action = menu.addAction(without_shortcut(title), do)
+            action.setCheckable(True)
+            action.setChecked(is_checked)
+            if group:
+                group.addAction(action)
+
+        titles = {
+            "f1": tr("Best F1"),
+            "youden": tr("Youden's index"),
+            "precision": tr("{measure} of at least…", measure=say("Precision")),
+            "recall": tr("{measure} of at least…", measure=say("Recall")),
+            "cost": tr("Least cost of the mistakes…"),
+        }
+        goals, places = QActionGroup(menu), QActionGroup(menu)
+        for kind, title in titles.items():
+            add(title, partial(self._tune, kind, goal), goal is not None and goal.kind == kind, goals)
+        menu.addSeparator()
+        if splits := tuning_splits(analysis):
+            add(tr("Tune on these rows"), partial(session.change, tune_where=()), not scope.tune_where, places)
+        for title, changes in splits:
+            add(
+                tr("Tune where {rows}", rows=title),
+                partial(session.change, **changes),
+                changes["tune_where"] == scope.tune_where,
+                places,
+            )
+        if analysis.predictions.multilabel:
+            add(
+                tr("Tune each label on its own"),
+                partial(self._tune_each, not scope.tune_each_label, goal),
+                scope.tune_each_label,
+            )
+        menu.addSeparator()
+        menu.addAction(
+            tr("Reset") if evaluation.model.predicted is None else tr("Use the file's predictions"),
+            partial(session.move_threshold, None),
         )
-        self.note.setVisible(not self._warned)
-        self._warned = True
-        self._session.change(threshold=threshold)
+
+    def _tune(self, kind: str, before: Goal | None) -> None:
+        if kind in ("f1", "youden"):
+            self._session.move_threshold(Goal(kind))
+        else:
+            GoalDialog(self, kind, before, self._session.shown.terms, self._session.move_threshold).open()
+
+    def _tune_each(self, is_on: bool, goal: Goal | None) -> None:
+        self._session.change(tune_each_label=is_on)
+        self._session.move_threshold(goal or Goal("f1"))
