@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from clfreport_gui import APP_NAME
-from clfreport_gui.inputs.read.formats import FORMATS
+from clfreport_gui.inputs.read.formats import ANALYSIS, FORMATS
 from clfreport_gui.messages import ASSETS
 
 _ENTRY = """[Desktop Entry]
@@ -29,6 +29,7 @@ StartupWMClass={name}
 """
 # "Open with" goes by type, and many desktops know none for these: (type, what it is a kind of, suffixes).
 _NEW_TYPES = (
+    (ANALYSIS.mime_types[0], "application/octet-stream", ANALYSIS.suffixes),
     ("application/vnd.apache.parquet", "application/octet-stream", (".parquet", ".pq")),
     ("application/vnd.apache.arrow.file", "application/octet-stream", (".feather", ".arrow")),
     ("application/x-ndjson", "text/plain", (".jsonl", ".ndjson")),
@@ -51,7 +52,8 @@ def add() -> str:
     _run("update-desktop-database", str(entry.parent))
     # Where the user never chose a default, the newest entry would become it. What opened CSV before still should.
     for mime_type, app in defaults.items():
-        if app not in ("", entry.name) and _default_app(mime_type) != app:
+        app = entry.name if mime_type in ANALYSIS.mime_types else app
+        if app and _default_app(mime_type) != app:
             _run("gio", "mime", mime_type, app)
             _run("xdg-mime", "default", app, mime_type)
     return f"Added {entry}"

@@ -2,6 +2,7 @@
 
 import gettext
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -12,6 +13,10 @@ from typing import Any, Literal
 
 ASSETS = Path(__file__).parent / "assets"
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+
+_CHINESE = "[\u3000-\u9fff\uff00-\uffef]"
+_IS_CHINESE = re.compile(_CHINESE).match
+_BESIDE_CHINESE = re.compile(rf"((?<={_CHINESE}) )?\{{(\w+)\}}( (?={_CHINESE}))?")
 
 _catalogue = gettext.NullTranslations()
 _verbatim = ContextVar("verbatim", default=False)
@@ -46,12 +51,28 @@ def untranslated() -> Iterator[None]:
 
 
 def tr(message: str, /, **values: object) -> str:
-    return (message if _verbatim.get() else _catalogue.gettext(message)).format(**values)
+    return _filled(message if _verbatim.get() else _catalogue.gettext(message), values)
 
 
 def trn(singular: str, plural: str, count: int, /, **values: object) -> str:
     """Translate a sentence about `count` things, which it names as {count}."""
-    return _catalogue.ngettext(singular, plural, count).format(count=f"{count:,}", **values)
+    return _filled(_catalogue.ngettext(singular, plural, count), {"count": f"{count:,}", **values})
+
+
+def _filled(template: str, values: Mapping[str, object]) -> str:
+    """Chinese has a space beside a Latin word or a number, but none beside a Chinese one."""
+
+    def closed_up(match: re.Match[str]) -> str:
+        before, name, after = match.groups("")
+        value = str(values[name])
+        return f"{before * (not _IS_CHINESE(value[:1]))}{{{name}}}{after * (not _IS_CHINESE(value[-1:]))}"
+
+    return (template if template.isascii() else _BESIDE_CHINESE.sub(closed_up, template)).format(**values)
+
+
+def paragraph(sentences: Iterable[str]) -> str:
+    """A Chinese full stop has its own room."""
+    return "".join(text if text.endswith("。") else f"{text} " for text in sentences).rstrip()
 
 
 def mark(message: str) -> str:
@@ -80,7 +101,9 @@ class Remedy:
 
     title: str
     changes: Mapping[str, Any] = field(default_factory=dict)
-    opens: Literal["columns", "reading", "labels", "answers", "order", "file", "unpredicted"] | None = None
+    opens: (
+        Literal["columns", "reading", "labels", "answers", "order", "file", "locate", "figure", "unpredicted"] | None
+    ) = None
     reason: str = ""  # for an answer to a question: what speaks for it
 
 
@@ -91,6 +114,7 @@ class Notice:
     kind: str
     text: str
     remedies: tuple[Remedy, ...] = ()
+    brief: str = ""  # for the window, if the text is long
 
 
 class UserError(Exception):

@@ -3,11 +3,13 @@
 `None` means "guess". A stage is redone only when its group, or an earlier one, has changed.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
 from clfreport_gui.messages import mark
+from clfreport_gui.schema import ReadOptions, Schema
 
 SCORE_KINDS = {
     "probability": mark("Probability"),
@@ -76,19 +78,9 @@ TERM_TITLES = {
     "mapping": mark("Mapping"),
     "agreement": mark("Agreement of two raters"),
 }
+PALETTE_TITLES = {"standard": mark("Blue and orange"), "blues": mark("Blues"), "grey": mark("Grey")}
 EVERY_MODEL = ""  # in place of a model's name
 MAX_DIGITS = 15
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    sheet: str | None = None
-    encoding: str | None = None
-    delimiter: str | None = None  # " " is any run of spaces; "" is one label a line
-    skip_lines: int | None = None
-    header: bool | None = None
-    quotes: bool | None = None  # False takes them for plain characters
-    shape: str | None = None  # one of SHAPES
 
 
 @dataclass(frozen=True)
@@ -98,8 +90,9 @@ class Source:
     name: str
     path: Path | None = None
     data: bytes | None = field(default=None, repr=False)
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = field(default_factory=ReadOptions)
     members: tuple[Path, ...] = ()  # of a folder: the only files to read
+    fingerprint: str | None = None  # of what it held when the analysis was saved
     # A file opened again may have changed, so it is another source.
     opening: object = field(default_factory=object, repr=False)
 
@@ -109,7 +102,7 @@ class Source:
         return self.members or ((self.path,) if self.path else ())
 
     def reopened(self) -> Self:
-        return replace(self, opening=object())
+        return replace(self, opening=object() if self.path else self.opening, fingerprint=None)
 
     @classmethod
     def at(cls, path: str | Path) -> Self:
@@ -147,7 +140,7 @@ class LabelOptions:
     known_only: bool = False  # a prediction that is no true label is invalid
     positive: str | None = None
     score_kind: str | None = None
-    score_direction: str | None = None  # of measurements; one of DIRECTIONS
+    score_direction: tuple[tuple[str, str], ...] = ()  # by model, of measurements: one of DIRECTIONS
 
 
 @dataclass(frozen=True)
@@ -191,6 +184,33 @@ class ViewOptions:
     cells: str = "count"
     order: str = "report"
     plot: str | None = None  # by default the first that the scores allow
+    images: str | None = None  # the folder that image paths start from; by default beside the predictions
+
+
+@dataclass(frozen=True)
+class FigureStyle:
+    """Of exported figures. The window's heatmap follows only `margins`."""
+
+    title: str = ""
+    x_title: str | None = None
+    y_title: str | None = None
+    palette: str = "standard"
+    transpose: bool = False
+    margins: bool = False
+    colour_bar: bool = True
+    font: str | None = None
+    font_size: float = 9.0
+    figure_size: tuple[float, float] | None = None  # in inches; by default it follows the classes and their names
+    dpi: int = 300
+
+
+@dataclass(frozen=True)
+class Pinned:
+    """Columns that are settled already, and the choices for which they hold."""
+
+    schema: Schema
+    roles: RoleChoices
+    readings: tuple[ReadOptions, ...]
 
 
 @dataclass(frozen=True)
@@ -201,6 +221,21 @@ class Request:
     scope: Scope = Scope()
     report: ReportOptions = ReportOptions()
     view: ViewOptions = ViewOptions()
+    figure: FigureStyle = FigureStyle()
+    pinned: Pinned | None = None
+
+    @property
+    def readings(self) -> tuple[ReadOptions, ...]:
+        return tuple(source.options for source in self.sources)
+
+    @property
+    def schema(self) -> Schema | None:
+        """What takes the place of guessing, until other columns are chosen."""
+        pinned = self.pinned
+        return pinned.schema if pinned and (pinned.roles, pinned.readings) == (self.roles, self.readings) else None
+
+    def pinning(self, schema: Schema) -> Self:
+        return replace(self, pinned=Pinned(schema, self.roles, self.readings))
 
     def choices(self) -> dict[str, Any]:
         """Every choice but the sources, by its own name."""
@@ -226,15 +261,41 @@ class Request:
 
     def opening(self, sources: tuple[Source, ...]) -> "Request":
         """A request for other files: the way of showing a report carries over, choices about data don't."""
-        return Request(sources).changed(
-            digits=self.view.digits,
-            percent=self.view.percent,
-            cells=self.view.cells,
-            metrics=tuple(key for key in self.report.metrics if key not in ORDINAL),
-            intervals=self.report.intervals,
-        )
+        metrics = tuple(key for key in self.report.metrics if key not in ORDINAL)
+        return Request(sources).changed(**self.look, metrics=metrics, intervals=self.report.intervals)
+
+    @property
+    def look(self) -> dict[str, Any]:
+        """The choices that say nothing about the data."""
+        style = {name: value for name, value in vars(self.figure).items() if not name.endswith("title")}
+        return {name: getattr(self.view, name) for name in ("digits", "percent", "cells")} | style
+
+    def afresh(self) -> "Request":
+        """The same files, with everything about them guessed again."""
+        return self.opening(tuple(replace(own, options=ReadOptions()) if own.path else own for own in self.sources))
 
 
 # The choices that name models, as they are before any is made.
-OF_MODELS: dict[str, Any] = {"model": None, "baseline": None, "threshold": (), "tune": ()}
-_GROUPS = tuple(item.name for item in fields(Request) if item.name != "sources")
+OF_MODELS: dict[str, Any] = {"model": None, "baseline": None, "threshold": (), "tune": (), "score_direction": ()}
+_GROUPS = tuple(item.name for item in fields(Request) if item.name not in ("sources", "pinned"))
+ALLOWED: dict[str, Collection[str]] = {
+    "shape": SHAPES,
+    "score_kind": SCORE_KINDS,
+    "unit": UNITS,
+    "zero_division": ("0", "1", "nan"),
+    "terms": TERM_TITLES,
+    "measures": MEASURE_TITLES,
+    "verdict_on": MEASURE_TITLES,
+    "cells": CELL_TITLES,
+    "order": ORDER_TITLES,
+    "plot": PLOTS,
+    "palette": PALETTE_TITLES,
+}
+RANGES: dict[str, tuple[float, float]] = {
+    "digits": (0, MAX_DIGITS),
+    "skip_lines": (0, 10**9),
+    "file": (0, 10**6),
+    "font_size": (4, 32),
+    "figure_size": (1.5, 40),
+    "dpi": (50, 1200),
+}

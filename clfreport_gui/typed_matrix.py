@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from clfreport_gui.messages import tr
-from clfreport_gui.request import ReadOptions, Request, Source
+from clfreport_gui.request import Request, Source
+from clfreport_gui.schema import ReadOptions
 
 MOST_CLASSES = 30
 

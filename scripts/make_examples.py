@@ -7,6 +7,7 @@ if __name__ == "__main__":
 
 import numpy as np
 import pandas as pd
+from PIL import Image, ImageDraw, ImageFilter
 
 FOLDER = ROOT / "clfreport_gui" / "assets" / "examples"
 
@@ -124,6 +125,28 @@ def answers(random: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame({"review": np.arange(1, 201), "gold": np.array(labels)[truth], "response": texts})
 
 
+def shapes(random: np.random.Generator) -> pd.DataFrame:
+    """It draws the images too. The more blurred one is, the less sure the scores, and a hexagon then looks round."""
+    corners = {"circle": 40, "hexagon": 6, "square": 4, "star": 10, "triangle": 3}
+    places, rows = np.array([(0, 0), (0.9, 0), (2.2, 0.6), (1.6, 3), (3.6, 1.4)]), []
+    (FOLDER / "shapes").mkdir(exist_ok=True)
+    for number in range(80):
+        code, blur, image = number % 5, random.uniform(0.2, 1) ** 2, Image.new("RGB", (256, 256), "#f3f0e8")
+        name, count = list(corners.items())[code]
+        angles = random.uniform(0, 7) + np.arange(count) * 2 * np.pi / count
+        radii = random.uniform(70, 105) * np.where((name == "star") & (np.arange(count) % 2 == 1), 0.45, 1)
+        points = random.normal(128, 8, 2) + (radii * np.array([np.cos(angles), np.sin(angles)])).T
+        ImageDraw.Draw(image).polygon(points.ravel().tolist(), f"hsl({random.integers(360)}, 55%, 45%)")
+        path = f"shapes/{number:02}.png"
+        image.filter(ImageFilter.GaussianBlur(16 * blur)).resize((64, 64)).quantize(24).save(
+            FOLDER / path, optimize=True
+        )
+        seen = places[code] + random.normal(size=2) * (0.1 + blur) - [0.9 * blur * (name == "hexagon"), 0]
+        odds = np.exp(-((seen - places) ** 2).sum(axis=1) / (0.2 + blur))
+        rows.append((path, name, list(corners)[odds.argmax()], *(odds / odds.sum()).round(4)))
+    return pd.DataFrame(rows, columns=["image", "true", "predicted", *(f"prob_{name}" for name in corners)])
+
+
 def diagnosis(random: np.random.Generator) -> pd.DataFrame:
     """Two imaging tests and a skewed marker, some of whose values are below the assay's limit."""
     is_ill = random.random(180) < 0.35
@@ -145,6 +168,7 @@ def main() -> None:
         "cross-validation": cross_validation(),
         "answers": answers(np.random.default_rng(1)),
         "diagnosis": diagnosis(np.random.default_rng(3)),
+        "shapes": shapes(np.random.default_rng(5)),
         "dogs": repeated(
             ["picture", "actual", "predicted"],
             ("dog", "dog", 5),

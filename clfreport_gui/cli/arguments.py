@@ -2,42 +2,47 @@
 
 import argparse
 import math
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clfreport_gui import __version__
 from clfreport_gui.goals import Goal
 from clfreport_gui.messages import LANGUAGES, UserError, set_language, tr
 from clfreport_gui.outputs.command import DELIMITER_NAMES
 from clfreport_gui.pipeline.exporting.formats import (
-    FIGURE_DPI,
-    FIGURE_INCHES,
     FORMATS,
     IMAGES,
+    MOST_EXAMPLES,
     SUBJECTS,
     Export,
     format_of,
 )
-from clfreport_gui.pipeline.gathering import gathered
+from clfreport_gui.pipeline.gathering import gathered, is_analysis
 from clfreport_gui.request import (
     CELL_TITLES,
     DIRECTIONS,
     MAX_DIGITS,
     MEASURE_TITLES,
     ORDER_TITLES,
+    PALETTE_TITLES,
     PLOTS,
+    RANGES,
     SCORE_KINDS,
     SHAPES,
     TERM_TITLES,
     UNITS,
-    ReadOptions,
     Request,
     Source,
 )
+from clfreport_gui.schema import ReadOptions
+
+if TYPE_CHECKING:
+    from clfreport_gui.pipeline.checks import Check
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,16 @@ class Call:
     explain: str | None
     curve_class: str | None
     names_file: Path | None
+    checks: Sequence["Check"] = ()
+    tab: str | None = None
+    language: str | None = None
+
+    def with_names(self) -> Request:
+        if self.names_file is None:
+            return self.request
+        from clfreport_gui.inputs.read.names import read_names
+
+        return self.request.changed(target_names=read_names(Source.at(self.names_file)))
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
@@ -90,7 +105,14 @@ def _share(text: str) -> float:
 
 def _threshold(text: str) -> tuple[str, float]:
     model, _, value = text.rpartition("=")
-    return model, _finite(value)
+    return model, _share(value)
+
+
+def _direction(text: str) -> tuple[str, str]:
+    model, _, direction = text.rpartition("=")
+    if direction not in DIRECTIONS:
+        raise argparse.ArgumentTypeError("must be high or low")
+    return model, direction
 
 
 def _goal(text: str) -> tuple[str, str]:
@@ -118,6 +140,15 @@ def _measures(text: str) -> tuple[str, ...]:
     return keys
 
 
+def _check(text: str) -> "Check":
+    from clfreport_gui.pipeline.checks import Check
+
+    try:
+        return Check.parse(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _delimiter(text: str) -> str:
     delimiter = {**DELIMITER_NAMES, "\\t": "\t"}.get(text, text)
     if set(delimiter) & set('"\r\n'):
@@ -126,10 +157,17 @@ def _delimiter(text: str) -> str:
 
 
 def _size(text: str) -> tuple[float, float]:
-    found = re.fullmatch(r"(\d+\.?\d*)[x×,](\d+\.?\d*)", text)
-    if not found or not all(FIGURE_INCHES[0] <= float(side) <= FIGURE_INCHES[1] for side in found.groups()):
-        raise argparse.ArgumentTypeError("must be WIDTHxHEIGHT, each from {} to {} inches".format(*FIGURE_INCHES))
-    return float(found[1]), float(found[2])
+    found, (least, most) = re.fullmatch(r"(\d+\.?\d*)[x×,](\d+\.?\d*) ?(in|cm)?", text), RANGES["figure_size"]
+    sides = [float(side) / (2.54 if found[3] == "cm" else 1) for side in found.groups()[:2]] if found else [0.0]
+    if not all(least <= side <= most for side in sides):
+        raise argparse.ArgumentTypeError(f"must be like 5x4 or 12x9cm, each side from {least} to {most} inches")
+    return sides[0], sides[1]
+
+
+def _font_size(text: str) -> float:
+    if not RANGES["font_size"][0] <= _finite(text) <= RANGES["font_size"][1]:
+        raise argparse.ArgumentTypeError("must be from {} to {}".format(*RANGES["font_size"]))
+    return float(text)
 
 
 class _ForFile(argparse.Action):
@@ -153,16 +191,18 @@ class _Once(argparse.Action):
         setattr(namespace, self.dest, values)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(program: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="clfreport",
-        usage="clfreport FILE [FILE ...] [options]",
+        prog=program,
+        usage="%(prog)s FILE [FILE ...] [options]",
         description="Print the classification report for a file of predictions. "
         "A COL is a name, a position from 1, or a pattern such as 'prob_*'.",
-        epilog="Exit status: 0 with a report, 1 for input that has none, 2 for a wrong call.",
+        epilog="Exit status: 0 with a report, 1 for input that has none, 2 for a wrong call, 3 for a failed check.",
     )
     parser.register("action", None, _Once)
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a file or folder, or - for standard input")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a file, a folder, a saved analysis, or - for standard input"
+    )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.add_argument("--language", choices=LANGUAGES, help="of notices, explanations and figures")
 
@@ -243,7 +283,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--tune-where", metavar="FILTER", action="append", help="the rows to tune on (default: those reported)")
     add("--tune-each-label", action="store_true", help="for multilabel data: a threshold for each label")
-    add("--score-direction", choices=DIRECTIONS, help="which values of a measurement are positive")
+    add(
+        "--score-direction",
+        metavar="[MODEL=]high|low",
+        type=_direction,
+        action="append",
+        help="which values of a measurement are positive",
+    )
     add("--plot", choices=PLOTS, help="the curve that is exported as a figure (default: roc)")
     add("--score-kind", choices=SCORE_KINDS, help="overrule the guess")
     add("--curve-class", metavar="LABEL", help="the class whose curves are exported")
@@ -270,24 +316,47 @@ def _parser() -> argparse.ArgumentParser:
     add("--format", choices=FORMATS, metavar="FORMAT", help=f"{', '.join(FORMATS)} (default: by suffix, or text)")
     add("-o", "--output", metavar="FILE", type=Path, action="append", help="write here; an image gets the heatmap")
     add("--export", choices=SUBJECTS, metavar="WHAT", help=f"{', '.join(SUBJECTS)} (default: report)")
+    add(
+        "--require",
+        metavar="CHECK",
+        type=_check,
+        action="append",
+        help="such as 'macro_f1>=0.9' or 'recall[spam]>=0.8'",
+    )
+    add("--examples", metavar="N", type=_whole(0, MOST_EXAMPLES), default=0, help="mistakes to show in a web page")
+    add("--images", metavar="FOLDER", type=os.path.abspath, help="where their image paths start")
+
+    add = parser.add_argument_group("figures").add_argument
     add("--cells", choices=CELL_TITLES, help="the matrix as counts, or shares of the true class, the predicted or all")
     add("--order", choices=ORDER_TITLES, help="of the classes in the matrix")
-    add("--figure-size", metavar="WxH", type=_size, help="in inches")
-    add("--dpi", type=_whole(*FIGURE_DPI), default=Export.dpi, help="default %(default)s")
+    add("--title", metavar="TEXT")
+    add("--x-title", metavar="TEXT")
+    add("--y-title", metavar="TEXT")
+    add("--palette", choices=PALETTE_TITLES)
+    add("--transpose", action="store_true", help="true classes across")
+    add("--margins", action="store_true", help="totals, recall and precision beside the heatmap")
+    add("--no-colour-bar", dest="colour_bar", action="store_false", default=None)
+    add("--font", metavar="NAME")
+    add("--font-size", metavar="PT", type=_font_size, help="default 9")
+    add("--figure-size", metavar="WxH", type=_size, help="in inches, or such as 12x9cm")
+    add("--dpi", metavar="N", type=_whole(*map(int, RANGES["dpi"])), help="default 300")
     return parser
 
 
-def parse(arguments: Sequence[str] | None) -> Call:
-    parser = _parser()
+def parse(arguments: Sequence[str] | None, program: str = "clfreport") -> Call:
+    parser = _parser(program)
     words = _with_negative_values(sys.argv[1:] if arguments is None else arguments)
     options = parser.parse_intermixed_args(words, argparse.Namespace(readings={}, given=set()))
     if options.language:
         set_language(options.language)
-    if options.group is not None and not options.group_by:
-        parser.error("--group needs --group-by")
-    for own in ([*(options.threshold or ()), *(options.tune or ())], options.area or ()):
+    if program != "clfreport" and (
+        options.output or options.require or options.explain or options.export or options.format
+    ):
+        parser.error("-o, --format, --export, --explain and --require are for clfreport")
+    options.files = [name for pattern in options.files for name in _expanded(pattern)]
+    for own in ([*(options.threshold or ()), *(options.tune or ())], options.area or (), options.score_direction or ()):
         if len(dict(own)) < len(own):
-            parser.error("a model can be given one --threshold or --tune, and a class one --area")
+            parser.error("a model can be given one --threshold or --tune and one direction, and a class one --area")
     if "" in (options.tune_where or ()):
         parser.error("--tune-where needs a filter")
     if max(place or 0 for place in [None, *options.readings]) > len(options.files) or options.files.count("-") > 1:
@@ -307,9 +376,32 @@ def parse(arguments: Sequence[str] | None) -> Call:
         )
         for place, name in enumerate(options.files, 1)
     )
-    return Call(
-        Request(gathered(sources)).changed(**choices), exports, options.explain, options.curve_class, names_file
-    )
+    request, tab = Request(gathered(sources)), None
+    if is_analysis(sources[0]):
+        from clfreport_gui.pipeline.saved import read_analysis, relocated
+
+        saved = read_analysis(sources[0])
+        request, tab = relocated(saved.request, [Path(name) for name in options.files[1:]]), saved.tab
+        request = request.changed(readings=[replace(own, **options.readings.get(None, {})) for own in request.readings])
+        choices = {
+            name: value for name, value in choices.items() if value is not False or name in ("percent", "colour_bar")
+        }
+        if choices.keys() & {"threshold", "tune"}:
+            choices = {"threshold": (), "tune": ()} | choices
+    request = request.changed(**choices)
+    if request.scope.group is not None and not request.scope.group_by:
+        parser.error("--group needs --group-by")
+    checks = options.require or ()
+    return Call(request, exports, options.explain, options.curve_class, names_file, checks, tab, options.language)
+
+
+def _expanded(pattern: str) -> list[str]:
+    """Windows' shells leave wildcards to the program."""
+    if not re.search(r"[*?]", pattern) or os.path.lexists(pattern):
+        return [pattern]
+    import glob
+
+    return sorted(glob.glob(pattern.replace("[", "[[]"))) or [pattern]  # noqa: PTH207 - the pattern may be absolute
 
 
 def _with_negative_values(words: Sequence[str]) -> list[str]:
@@ -330,11 +422,11 @@ def _export(parser: argparse.ArgumentParser, options: argparse.Namespace, path: 
         parser.error(
             f"the suffix of {path} names no format; use --format, or {', '.join(s for s, _ in FORMATS.values())}"
         )
-    if path is None and file_format in ("png", "pdf", "xlsx") and sys.stdout.isatty():
+    if path is None and file_format in ("png", "pdf", "xlsx", "docx") and sys.stdout.isatty():
         parser.error(f"{file_format} cannot be shown in a terminal; add -o FILE")
     groups_only = file_format == "csv" and options.group_by and options.group is None
     picture = "curves" if options.plot else "matrix"
     subject = options.export or (picture if file_format in IMAGES else "groups" if groups_only else "report")
     if file_format not in SUBJECTS[subject]:
         parser.error(f"{subject} can be exported as {', '.join(SUBJECTS[subject])}")
-    return Export(subject, file_format, options.figure_size, options.dpi)
+    return Export(subject, file_format, examples=options.examples)

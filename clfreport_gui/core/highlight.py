@@ -17,7 +17,7 @@ class Highlight:
 
 
 def highlight(matrix: Matrix, selection: Selection) -> Highlight:
-    height, width = matrix.shape
+    height = matrix.shape[0]
     if selection.cell:
         row, column = matrix.row_of(selection.cell[0]), matrix.column_of(selection.cell[1])
         if column is None:
@@ -28,20 +28,12 @@ def highlight(matrix: Matrix, selection: Selection) -> Highlight:
     if (row is None and not selection.summary) or selection.summary == "roc_auc":
         return Highlight()
     if matrix.multilabel:
-        if selection.summary in ("samples", "accuracy"):  # made of rows, which these cells don't show
+        if selection.summary not in (None, "micro"):  # the others are no ratio of these cells
             return Highlight()
         rows = range(height) if row is None else range(row, row + 1)
         regions = {key: [(rows, range(place, place + 1))] for place, key in enumerate(OUTCOMES)}
     elif row is None:
-        listed = int((matrix.row_codes >= 0).sum())
-        everything = [(range(height), range(width))]
-        if selection.summary == "majority" or metric.key == "support":
-            return Highlight(denominator=everything)
-        if metric.key in ("precision", "recall") and selection.summary in ("micro", "macro", "weighted"):
-            everything = [
-                (range(height), range(listed)) if metric.key == "precision" else (range(listed), range(width))
-            ]
-        return Highlight([], everything, listed) if "tp" in metric.top or selection.metric is None else Highlight()
+        return _of_summary(matrix, selection)
     else:
         own = [range(row, row + 1)]
         other_rows, other_columns = ([range(row), range(row + 1, size)] for size in matrix.shape)
@@ -55,3 +47,18 @@ def highlight(matrix: Matrix, selection: Selection) -> Highlight:
     top = [region for key in OUTCOMES if key in metric.top for region in regions[key]]
     bottom = [region for key in OUTCOMES if key in metric.involves for region in regions[key]]
     return Highlight(top, bottom if metric.is_share else [])
+
+
+def _of_summary(matrix: Matrix, selection: Selection) -> Highlight:
+    """Most are means of ratios, and no ratio of cells. Those get no outline."""
+    height, width = matrix.shape
+    listed, metric = int((matrix.row_codes >= 0).sum()) - matrix.background, selection.metric or "f1"
+    if metric == "support":
+        return Highlight(denominator=[(range(height if selection.summary == "accuracy" else listed), range(width))])
+    if selection.summary == "accuracy" and listed == height:
+        return Highlight([], [(range(height), range(width))], listed)
+    if metric == "recall" and selection.summary in ("micro", "weighted"):
+        return Highlight([], [(range(listed), range(width))], listed)
+    if metric == "precision" and selection.summary == "micro":
+        return Highlight([], [(range(height), range(listed))], listed)
+    return Highlight()

@@ -33,6 +33,8 @@ class Matrix:
     unpredicted: int | None = None  # the code of "no prediction"
     outside: int | None = None  # the code of the tag O, whose hits would drown all others
     terms: Terms = USUAL
+    background: int = 0  # the last rows and columns that are no classes
+    is_shares: bool = False  # the counts are not known
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -64,7 +66,7 @@ class Matrix:
 
     def values(self, cells: str) -> Array:
         """Each entry as its amount, or as a share of its true class, its predicted class or all."""
-        if cells == "count" or self.is_difference:
+        if cells == "count" or self.is_difference or self.is_shares:
             return self.amounts
         if cells not in self._shares:
             self._shares[cells] = np.nan_to_num(divide(self.amounts, self._totals(cells)))
@@ -174,6 +176,7 @@ def _from_pairs(pairs: Pairs, codes: Array, report: Report) -> Matrix:
         columns[filled],
         amounts[filled],
         unpredicted=unpredicted,
+        background=report.counts.background,
         terms=report.terms,
     )
 

@@ -188,6 +188,15 @@ class Scoring:
             found[piece] = np.where(own[piece] >= 0, part, np.nan)
         return found
 
+    def of_row(self, row: int) -> dict[int, float]:
+        """Each class's score; a probability where the scores allow it. A measurement is no class's."""
+        place = row if self.scores.scored is None else int(self._places[row])
+        if place < 0 or not self.scores.classes or self.scores.is_measurement:
+            return {}
+        values = self._probabilities(self._comparable(slice(place, place + 1))).ravel().tolist()
+        values = [1 - values[0] if self.is_probability else -values[0], values[0]] if self.scores.is_binary else values
+        return dict(zip(self.scores.classes, values, strict=True))
+
     @cached_property
     def _places(self) -> Array:
         """Each row's place among the scores, or -1."""

@@ -10,7 +10,7 @@ from clfreport_gui.messages import ASSETS
 
 SCORE_WORDS = ("probability", "logit", "confidence", "score")
 _ROLES = frozenset({"truth", "outcome", "prediction", "output", *SCORE_WORDS})
-_NAMES_A_COLUMN = _ROLES | {"id", "count", "sample weight", "weight", "model"}
+_NAMES_A_COLUMN = _ROLES | {"id", "count", "sample weight", "weight", "model", "agreement"}
 _LONGEST_HEADER = 12  # words; more make a sentence
 
 
@@ -58,7 +58,7 @@ class Hints:
 
 def sign_of(label: str) -> str | None:
     """Whether a label is a word for "positive" or "negative"."""
-    words = hints(label.replace("−", "-").replace("＋", "+").replace("－", "-"))
+    words = hints(re.sub(r"^[1-4]?[+＋]+$", "+", label).replace("−", "-").replace("－", "-"))
     return next((sign for sign in ("positive", "negative") if words.only(sign) and len(words.words) == 1), None)
 
 

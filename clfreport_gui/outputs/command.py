@@ -6,7 +6,8 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from clfreport_gui.request import ReadOptions, Request
+from clfreport_gui.request import Request
+from clfreport_gui.schema import ReadOptions
 
 _PAIR_OPTIONS = {
     "mapping": "--map",
@@ -42,14 +43,16 @@ def options_for(choices: Mapping[str, Any]) -> list[str]:
             words += [
                 word for old, new in value for word in _option(_PAIR_OPTIONS[name], f"{_escaped(old, '=')}={new}")
             ]
-        elif name in ("threshold", "tune"):
+        elif name in ("threshold", "tune", "score_direction"):
             words += [word for model, own in value for word in _option(flag, f"{model}={own}" if model else own)]
+        elif name == "figure_size":
+            words += [flag, "{:.6g}x{:.6g}".format(*value)]
         elif name in _COMMA_LISTS:
             words += _option(flag, ",".join(_escaped(item, ",") for item in value))
         elif isinstance(value, tuple):
             words += [word for item in value for word in _option(flag, item)]
         elif isinstance(value, bool):
-            words.append(flag if value else f"--no-{name}")
+            words.append(flag if value else f"--no-{flag[2:]}")
         else:
             named = {text: word for word, text in DELIMITER_NAMES.items()} if name == "delimiter" else {}
             words += _option(flag, named.get(value, value))
@@ -66,13 +69,15 @@ def _reading_options(readings: Sequence[ReadOptions]) -> list[str]:
 def arguments_for(request: Request) -> list[str]:
     """Pasted data is `-`, standard input."""
     words = [str(path) for source in request.sources for path in source.paths or ["-"]]
-    return words + options_for({"readings": [source.options for source in request.sources], **request.choices()})
+    return words + options_for({"readings": request.readings, **request.choices()})
 
 
 def command_line(words: list[str]) -> str:
-    if os.name != "nt":
-        return shlex.join(words)
-    # PowerShell's quoting: cmd.exe has none that keeps every character literal.
-    return " ".join(
-        word if re.fullmatch(r"[\w./:\\-]+", word) else "'" + word.replace("'", "''") + "'" for word in words
-    )
+    return " ".join(map(for_powershell, words)) if os.name == "nt" else shlex.join(words)
+
+
+def for_powershell(word: str) -> str:
+    """cmd.exe has no quoting that keeps every character literal. PowerShell takes four curly quotes for ' too."""
+    if re.fullmatch(r"[\w./:\\][\w./:\\-]*|-|--?[a-z][a-z-]*", word):
+        return word
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"

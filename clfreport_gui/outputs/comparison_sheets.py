@@ -10,7 +10,7 @@ from clfreport_gui.core.measures import LOWER_IS_BETTER, OF_SCORES, mean_and_sd
 from clfreport_gui.core.metrics import METRICS
 from clfreport_gui.core.report import Report
 from clfreport_gui.core.result import Result
-from clfreport_gui.messages import shorten, tr
+from clfreport_gui.messages import paragraph, shorten, tr
 from clfreport_gui.outputs.sheet import Cell, Heading, Sheet, Spread, measure_cell, typed, value_of
 from clfreport_gui.outputs.verdicts import verdicts
 from clfreport_gui.request import MEASURE_TITLES
@@ -77,7 +77,7 @@ def runs_sheet(results: Sequence[Result], measures: Sequence[str]) -> Sheet:
 def verdict_sentences(comparison: Comparison, measures: Sequence[str], result: Result, numbers: Numbers) -> list[str]:
     """For each pair, on all of these measures."""
     each = (verdicts(comparison.differences(key), measure_title(key, result), numbers) for key in measures)
-    return [" ".join(dict.fromkeys(sentences)) for sentences in zip(*each, strict=True)]
+    return [paragraph(dict.fromkeys(sentences)) for sentences in zip(*each, strict=True)]
 
 
 def differences_sheet(

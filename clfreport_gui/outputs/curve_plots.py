@@ -13,11 +13,12 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from clfreport_gui.core.curves import Curves, Plot
 from clfreport_gui.core.formatting import threshold_text
 from clfreport_gui.messages import tr
-from clfreport_gui.outputs.figures import FONT_SIZE, fitted, literal, widest
+from clfreport_gui.outputs.figures import FONT_SIZE, Titles, fitted, literal, scale, size_of, style_ticks, widest
 from clfreport_gui.outputs.palette import Palette
+from clfreport_gui.outputs.text import printable
+from clfreport_gui.request import FigureStyle
 
 Entries = list[tuple[Artist, str]]
-# Lengths are in points.
 _LEFT, _RIGHT, _BELOW, _ABOVE, _LINE, _KEY = 44.0, 14.0, 34.0, 10.0, 14.0, 34.0
 _SMALL = FONT_SIZE - 1
 
@@ -28,31 +29,47 @@ class _Pen:
     plot: Plot
     palette: Palette
     colour: str
+    dashes: str
     name: str  # before the numbers in the key
     is_live: bool
 
 
-def draw_curves(figure: Figure, plot: Plot, palette: Palette, caption: str = "", *, live: bool = False) -> Axes:
+def draw_curves(
+    figure: Figure, plot: Plot, palette: Palette, style: FigureStyle, caption: str = "", *, live: bool = False
+) -> Axes:
     """In a `live` plot the window marks the threshold itself, and a table beside it has a lone model's numbers."""
     axes, entries = figure.add_axes((0, 0, 1, 1)), []
     for place, curves in enumerate(plot.models):
-        name = fitted(curves.model, 110) if len(plot.models) > 1 else ""
-        pen = _Pen(axes, plot, palette, palette.series[place % len(palette.series)], name, live)
+        name = fitted(curves.model, 110 if live else 600) if len(plot.models) > 1 else ""
+        pen = _Pen(
+            axes,
+            plot,
+            palette,
+            palette.series[place % len(palette.series)],
+            palette.dashes[place % len(palette.dashes)],
+            name,
+            live,
+        )
         entries += _DRAW[plot.kind](pen, curves)
         is_marked = curves.point and plot.kind in ("roc", "pr") and not (live and curves.rates)
         if is_marked and curves.point:
-            style: dict[str, Any] = {"color": pen.colour, "markeredgecolor": palette.paper, "clip_on": False}
+            look: dict[str, Any] = {"color": pen.colour, "markeredgecolor": palette.paper, "clip_on": False}
             (mark,) = axes.plot(
-                *curves.point.coordinates(plot.kind), "o" if curves.rates else "D", markersize=7, **style
+                *curves.point.coordinates(plot.kind), "o" if curves.rates else "Ds^vP*"[place % 6], markersize=7, **look
             )
             entries += [] if curves.rates else [(mark, name)]
     if plot.kind in ("threshold", "distribution") and plot.threshold is not None and not live:
         line = axes.axvline(plot.threshold, color=palette.ink, linewidth=1)
         entries.append((line, plot.terms.say("Threshold {threshold}", threshold=threshold_text(plot.threshold))))
-    _decorate(axes, plot, palette)
+    _decorate(axes, plot, palette, style)
     is_square = plot.kind in ("roc", "pr", "calibration")
     _place(
-        figure, axes, [] if live and is_square and len(entries) == 1 else entries, palette, caption, is_square=is_square
+        figure,
+        axes,
+        [] if live and is_square and len(entries) == 1 else entries,
+        palette,
+        Titles(style.title, caption),
+        is_square=is_square,
     )
     return axes
 
@@ -67,7 +84,7 @@ def _line(pen: _Pen, curves: Curves, last: tuple[float, float], **style: Any) ->
         assert rates
         points = [np.append(own, end) for own, end in zip(rates.coordinates(pen.plot.kind), last, strict=True)]
         look: dict[str, Any] = {"linewidth": 1.8} if rates is curves.rates else {"alpha": 0.22, "linewidth": 0.8}
-        (line,) = pen.axes.plot(*points, color=pen.colour, **style, **look)
+        (line,) = pen.axes.plot(*points, color=pen.colour, linestyle=pen.dashes, **style, **look)
     return line
 
 
@@ -114,7 +131,7 @@ def _distribution(pen: _Pen, curves: Curves) -> Entries:
     for (shares, colour), name in zip(sides, pen.plot.classes, strict=True):
         area = pen.axes.stairs(np.nan_to_num(shares), spread.edges, fill=True, facecolor=(colour, 0.35))
         area.set(edgecolor=colour, linewidth=1.2)
-        entries.append((area, fitted(name, 150)))
+        entries.append((area, fitted(name, 150 if pen.is_live else 600)))
     pen.axes.set_xlim(*spread.edges[[0, -1]])
     return entries
 
@@ -128,7 +145,7 @@ _DRAW: dict[str, Callable[[_Pen, Curves], Entries]] = {
 }
 
 
-def _decorate(axes: Axes, plot: Plot, palette: Palette) -> None:
+def _decorate(axes: Axes, plot: Plot, palette: Palette, style: FigureStyle) -> None:
     say = plot.terms.say
     across, up = {
         "pr": (say("Recall"), say("Precision")),
@@ -151,18 +168,21 @@ def _decorate(axes: Axes, plot: Plot, palette: Palette) -> None:
     else:
         axes.set(xlim=(-0.02, 1.02), xticks=np.linspace(0, 1, 6))
         axes.xaxis.set_major_formatter(shares)
+    across, up = (
+        printable(usual if own is None else own) for own, usual in ((style.x_title, across), (style.y_title, up))
+    )
     axes.set_xlabel(across, labelpad=3, **literal(across, palette.ink))
     axes.set_ylabel(up, labelpad=3, **literal(up, palette.ink))
-    axes.tick_params(length=0, labelsize=_SMALL, labelcolor=palette.faint_ink)
+    style_ticks(axes, palette.faint_ink, _SMALL)
     axes.grid(color=palette.line, linewidth=0.6)
     axes.set(facecolor=palette.paper, axisbelow=True)
     axes.spines[:].set_visible(False)
 
 
-def _place(figure: Figure, axes: Axes, entries: Entries, palette: Palette, caption: str, *, is_square: bool) -> None:
+def _place(figure: Figure, axes: Axes, entries: Entries, palette: Palette, titles: Titles, *, is_square: bool) -> None:
     """The key never lies over a line. It stands beside the plot or below it, whichever leaves the plot larger."""
-    width, height = figure.get_size_inches() * 72
-    room = width - _LEFT - _RIGHT, height - _BELOW - _ABOVE - _LINE * bool(caption)
+    width, height = size_of(figure)
+    room = width - _LEFT - _RIGHT, height - _BELOW - _ABOVE - titles.height(width)
     key_width = widest(text for _, text in entries) * _SMALL / FONT_SIZE + _KEY if entries else 0
     columns = int(np.clip((width - 10) // max(key_width, 1), 1, max(len(entries), 1)))
     key_height = _LINE * -(-len(entries) // columns) + 4 * bool(entries)
@@ -172,11 +192,7 @@ def _place(figure: Figure, axes: Axes, entries: Entries, palette: Palette, capti
     left, bottom = _LEFT + spare[0] / 2, _BELOW + spare[1] / 2 + (0 if is_beside else key_height)
     across, up = max(across - spare[0], 10), max(up - spare[1], 10)
     axes.set_position((left / width, bottom / height, across / width, up / height))
-    if caption:
-        top = (bottom + up + 6) / height
-        figure.text(
-            0.5, top, fitted(caption, width - 12), ha="center", va="bottom", **literal(caption, palette.faint_ink)
-        )
+    titles.draw(axes, palette, width, width / 2 - left - across / 2, 5)
     if not entries:
         return
     corner = ((left + across + 4) / width, bottom / height) if is_beside else (0.5, (bottom - _BELOW) / height)
@@ -192,7 +208,7 @@ def _place(figure: Figure, axes: Axes, entries: Entries, palette: Palette, capti
         borderaxespad=0,
         handlelength=1.6,
         columnspacing=1.2,
-        fontsize=_SMALL,
+        fontsize=_SMALL * scale(),
     )
     for text, (_, name) in zip(legend.get_texts(), entries, strict=True):
         text.set(text=name, **literal(name, palette.ink, _SMALL))

@@ -1,12 +1,14 @@
 """How scores become predictions, and what population the rows stand for, as sentences."""
 
+from math import nextafter
+
 from clfreport_gui.core.evaluation import Evaluation
 from clfreport_gui.core.formatting import amount_text, threshold_text
 from clfreport_gui.core.result import Result
 from clfreport_gui.core.terms import USUAL, Terms
 from clfreport_gui.filters import Filter
 from clfreport_gui.goals import Goal
-from clfreport_gui.messages import listing, quoted, tr
+from clfreport_gui.messages import listing, paragraph, quoted, tr
 from clfreport_gui.request import Scope
 
 
@@ -19,11 +21,19 @@ def goal_title(goal: Goal, terms: Terms) -> str:
     return tr("Best F1") if goal.kind == "f1" else tr("Youden's index")
 
 
+def _value_text(value: float) -> str:
+    """A laboratory's <0.1 ranks a hair below 0.1, and has to be told from it."""
+    short = round(value, 12)
+    is_limit = value != short and nextafter(short, value) == value
+    return ("<" if value < short else ">") * is_limit + threshold_text(value)
+
+
 def cut_text(evaluation: Evaluation) -> str:
     """Such as ≥ 0.5; empty where no single threshold decides."""
     if evaluation.threshold is None or not evaluation.scoring:
         return ""
-    return f"{'≤' if evaluation.scoring.scores.is_falling else '≥'} {threshold_text(evaluation.threshold)}"
+    text = f"{'≤' if evaluation.scoring.scores.is_falling else '≥'} {_value_text(evaluation.threshold)}"
+    return text.replace("≥ >", "> ").replace("≤ <", "< ")
 
 
 def decision_rule(evaluation: Evaluation, scope: Scope) -> str:
@@ -45,7 +55,7 @@ def decision_rule(evaluation: Evaluation, scope: Scope) -> str:
             threshold=threshold_text(cut.at),
         )
     else:
-        values = {"label": predictions.classes[predictions.positive], "threshold": threshold_text(cut.at)}
+        values = {"label": predictions.classes[predictions.positive], "threshold": _value_text(cut.at)}
         rule = (
             tr("Predictions come from the scores: “{label}” at or below the threshold {threshold}.", **values)
             if scores.is_falling
@@ -66,7 +76,7 @@ def decision_rule(evaluation: Evaluation, scope: Scope) -> str:
         sentences.append(
             tr("{labels} could not be tuned alone, and take the threshold of all labels together.", labels=labels)
         )
-    return " ".join(sentences)
+    return paragraph(sentences)
 
 
 def population_sentence(result: Result, scope: Scope) -> str:

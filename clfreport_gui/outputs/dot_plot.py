@@ -10,6 +10,7 @@ from clfreport_gui.core.bootstrap import Interval
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.core.result import Result
 from clfreport_gui.outputs.palette import Palette
+from clfreport_gui.request import FigureStyle
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,17 +41,18 @@ class Dots:
 
 
 def draw_dots(
-    figure: "Figure", models: Sequence[Dots], title: str, palette: Palette, caption: str = ""
+    figure: "Figure", models: Sequence[Dots], title: str, palette: Palette, style: FigureStyle, caption: str = ""
 ) -> dict[str, "Axes"]:
     from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
-    from clfreport_gui.outputs.figures import FONT_SIZE, fitted, literal, widest
+    from clfreport_gui.outputs.figures import FONT_SIZE, Titles, fitted, literal, size_of, style_ticks, widest
 
-    width, height = figure.get_size_inches() * 72
-    below, above = 32, 8 + 14 * bool(caption)
+    width, height = size_of(figure)
+    titles, title = Titles(style.title, caption), title if style.x_title is None else style.x_title
+    below, above = 32, 8 + titles.height(width)
     tall = max(min(height - below - above, _TALLEST_ROW * len(models)), 10)
     size = min(FONT_SIZE, 0.95 * tall / len(models))
-    names = [fitted(own.model, min(width * 0.4, 160)) for own in models] if size >= 4.5 else []
+    names = [fitted(own.model, width * 0.45) for own in models] if size >= 4.5 else []
     left = widest(names) * size / FONT_SIZE + 14
     axes = figure.add_axes((left / width, (height - above - tall) / height, (width - left - 14) / width, tall / height))
     dot = float(np.clip(tall / len(models) / 3, 2, 5.5))
@@ -65,16 +67,14 @@ def draw_dots(
         elif len(own.values) > 1 and not np.isnan(own.values).all():
             axes.plot([np.nanmean(own.values)] * 2, [row - 0.34, row + 0.34], color=palette.ink, linewidth=1.8)
     axes.set(ylim=(len(models) - 0.5, -0.5), facecolor=palette.paper)
+    style_ticks(axes, palette.faint_ink, FONT_SIZE - 1.5)
     axes.set_yticks(range(len(names)))
     for text, name in zip(axes.set_yticklabels(names), names, strict=True):
         text.set(**literal(name, palette.ink, size))
     axes.xaxis.set_major_locator(MaxNLocator(max(int(width / 60), 3), steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(ScalarFormatter(useOffset=False))
     axes.set_xlabel(title, labelpad=2, **literal(title, palette.faint_ink))
-    axes.tick_params(length=0)
-    axes.tick_params(axis="x", labelsize=FONT_SIZE - 1.5, labelcolor=palette.faint_ink)
     axes.grid(axis="x", color=palette.line, linewidth=0.6)
     axes.spines[:].set_visible(False)
-    if caption:
-        figure.text(0.5, 0.99, caption, ha="center", va="top", **literal(caption, palette.faint_ink))
+    titles.draw(axes, palette, width, 7 - left / 2, 4)
     return {"dots": axes}

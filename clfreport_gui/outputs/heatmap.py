@@ -1,168 +1,112 @@
-"""The confusion matrix as a heatmap. Its cost follows the size of the picture, not the number of classes."""
+"""The confusion matrix as a heatmap. Its cost follows the size of the picture, not the number of classes.
+
+Everything hangs on the axes, so that it moves with them in someone else's figure.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import ceil, floor
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
-from matplotlib.figure import Figure
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import Affine2D, ScaledTranslation
 
-from clfreport_gui.core.formatting import amount_text, percent_text
-from clfreport_gui.core.matrix import Matrix
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.messages import tr
-from clfreport_gui.outputs.figures import FONT_SIZE, fitted, literal, widest
+from clfreport_gui.outputs.figures import FONT_SIZE, Titles, literal, moved, scale, size_of, widest
+from clfreport_gui.outputs.heatmap_grid import Grid
+from clfreport_gui.outputs.heatmap_layout import GAP, LINE, Layout, Span, lay_out, natural_size
 from clfreport_gui.outputs.palette import Palette
+from clfreport_gui.outputs.text import printable
 
-Span = tuple[float, float]  # in cells; cell i runs from i to i + 1
-
-# Lengths are in points.
-_MARGIN, _TITLE, _GAP, _LINE = 6.0, 18.0, 5.0, FONT_SIZE + 3
-_TIGHTEST_LINE = 7.5
-_LARGEST_CELL = 96.0
 _SMALLEST_MARK = 1.9
 _DIGIT = 0.66  # the width of a digit, as a share of the font size
+_SMALL = FONT_SIZE - 1
+Bar = tuple[str, str, Sequence[str]]  # a title, the value at the top, and the colours
 
 
-@dataclass(frozen=True)
-class _Layout:
-    box: tuple[float, float, float, float]  # left, bottom, width, height
-    row_labels: dict[int, str]
-    column_labels: dict[int, str]
-    rotation: float
-    label_width: float
-    label_height: float
+def heatmap_size(grid: Grid, palette: Palette, caption: str) -> tuple[float, float]:
+    """In inches."""
+    width, height = natural_size(grid)
+    width += _bars_width(_bars(grid, palette)) + sum(_margin_widths(grid))
+    height += Titles(grid.style.title, caption).height(width) + 3.5 * LINE * grid.has_margins
+    return round(min(width * scale() / 72, 40), 1), round(min(height * scale() / 72, 40), 1)
 
 
 def draw_heatmap(
-    figure: Figure,
-    matrix: Matrix,
-    palette: Palette,
-    cells: str = "count",
-    window: tuple[Span, Span] | None = None,
-    caption: str = "",
-) -> Axes:
-    """`window` is the rows and columns on show; by default all."""
-    rows, columns = window or ((0, matrix.shape[0]), (0, matrix.shape[1]))
-    values = matrix.values("true" if cells == "both" else cells)
-    scales = [float(np.abs(values[(matrix.good == good) & ~matrix.neutral]).max(initial=0)) for good in (True, False)]
-    legend = _legend_texts(matrix, scales, shares=values is not matrix.amounts)
-    width, height = figure.get_size_inches() * 72
-    legend_width = 14 + max(widest(texts) for texts in legend)
-    layout = _layout(matrix, rows, columns, width - legend_width, height - _LINE * bool(caption))
-    left, bottom, across, down = layout.box
-    axes = figure.add_axes((left / width, bottom / height, across / width, down / height))
+    axes: Axes, grid: Grid, palette: Palette, caption: str = "", window: tuple[Span, Span] | None = None
+) -> None:
+    """Within the room that `axes` have. A `window` is the rows and columns on the screen, where names may be cut."""
+    rows, columns = spans = window or ((0, grid.shape[0]), (0, grid.shape[1]))
+    figure, slot, bars = axes.get_figure(root=True), axes.get_position(), _bars(grid, palette)
+    assert figure
+    width, height = np.multiply(size_of(figure), slot.size)
+    titles, margins = Titles(grid.style.title, caption), _margin_widths(grid)
+    over, under = (LINE * 1.2, 2 * LINE + 3) if grid.has_margins else (0, 0)
+    room = width - _bars_width(bars) - sum(margins), height - titles.height(width) - over
+    layout = lay_out(grid, spans, *room, under, may_cut=window is not None)
+    left, _, across, down = layout.box
+    shares = np.divide(layout.box, (width, height) * 2) * np.tile(slot.size, 2)
+    axes.set_position((slot.x0 + shares[0], slot.y0 + shares[1], shares[2], shares[3]))
+    axes.set_in_layout(True)
     cell = across / (columns[1] - columns[0]), down / (rows[1] - rows[0])
-    visible = [range(floor(span[0]), ceil(span[1])) for span in (rows, columns)]
-    colours = _draw_cells(axes, matrix, values, scales, visible, cell, palette)
+    visible = [range(floor(span[0]), ceil(span[1])) for span in spans]
+    colours = _draw_cells(axes, grid, visible, cell, palette)
     axes.set(xlim=columns, ylim=rows[::-1], xticks=[], yticks=[], frame_on=False)
-    if colours is not None:
-        _draw_numbers(axes, matrix, cells, colours, visible, cell, (rows, columns))
-    _draw_names(axes, matrix, layout, cell, palette)
-    _draw_legend(figure, layout, legend, legend_width, palette)
-    if caption:
-        figure.text(
-            0.5,
-            1 - _MARGIN / height,
-            fitted(caption, width - 12),
-            ha="center",
-            va="top",
-            **literal(caption, palette.faint_ink),
+    whole = [range(ceil(span[0] - 0.1), floor(span[1] + 0.1)) for span in spans]
+    if colours is not None and min(cell) >= 10:
+        _draw_numbers(
+            axes, grid, colours[whole[0].start - visible[0].start :, whole[1].start - visible[1].start :], whole, cell
         )
-    return axes
-
-
-def _labelled(names: Sequence[str], span: Span, length: float, room: float) -> dict[int, str]:
-    """Every name that fits or, failing that, every so many."""
-    step = 1 if length / (span[1] - span[0]) >= _TIGHTEST_LINE else ceil((_LINE - 1) * (span[1] - span[0]) / length)
-    if step > 1:  # a sparse, round sample reads as a scale; a crowded one would pass for the full list
-        step = next(base * 10**power for power in range(7) for base in (1, 2, 5) if base * 10**power > 1.3 * step)
-    first = ceil(ceil(span[0] - 0.5) / step) * step
-    return {place: fitted(names[place], room) for place in range(first, floor(span[1] - 0.5) + 1, step)}
-
-
-def _name_size(pitch: float) -> float:
-    """Names shrink a little before any is left out."""
-    return min(FONT_SIZE, 0.87 * pitch) if pitch >= _TIGHTEST_LINE else FONT_SIZE
-
-
-def _layout(matrix: Matrix, rows: Span, columns: Span, width: float, height: float) -> _Layout:
-    row_count, column_count = rows[1] - rows[0], columns[1] - columns[0]
-    row_room, column_room = max(0.27 * width, 30), max(0.26 * height, 30)
-    label_width = widest(_labelled(matrix.row_names, rows, height, row_room).values())
-    left = _MARGIN + _TITLE + label_width + _GAP
-    across = max(min(width - left - _MARGIN, 1.4 * _LARGEST_CELL * column_count), 20)
-    rotation, label_height, pitch = 0.0, _LINE, across / column_count
-    longest = widest(_labelled(matrix.column_names, columns, across, row_room).values())
-    down = across
-    for _ in range(2):  # the cells' width decides the names' angle, which takes height, which narrows the cells
-        if longest + 5 > pitch:
-            rotation = 40.0 if pitch > 1.8 * _LINE else 90.0
-            label_height = min(longest * np.sin(np.radians(rotation)) + _LINE * (rotation < 90) / 2, column_room)
-        down = max(min(height - 2 * _MARGIN - _TITLE - label_height - _GAP, _LARGEST_CELL * row_count), 20)
-        if not matrix.multilabel:
-            across = min(across, (1.8 if row_count < 40 else 1.25) * column_count * down / row_count)
-            down = min(down, 1.15 * row_count * across / column_count)
-        pitch = across / column_count
-    if rotation:
-        column_room = min(row_room, column_room / np.sin(np.radians(rotation)))
-    spare_width = width - left - across - _MARGIN
-    spare_height = height - 2 * _MARGIN - _TITLE - label_height - _GAP - down
-    return _Layout(
-        (left + spare_width / 2, _MARGIN + _TITLE + label_height + _GAP + spare_height / 2, across, down),
-        _labelled(matrix.row_names, rows, down, min(row_room, label_width + 1)),
-        _labelled(matrix.column_names, columns, across, column_room if rotation else pitch),
-        rotation,
-        label_width,
-        label_height,
-    )
+    if grid.has_margins:
+        _draw_margins(axes, grid, whole, cell, palette)
+    _draw_names(axes, grid, layout, under, palette)
+    _draw_bars(axes, bars, sum(margins), down, palette)
+    titles.draw(axes, palette, width, width / 2 - left - across / 2, over + 4)
 
 
 def _ramp(colours: Sequence[str], strength: Array) -> Array:
     return np.asarray(LinearSegmentedColormap.from_list("", colours)(strength))
 
 
+def _scales(grid: Grid, palette: Palette) -> list[float]:
+    """The largest hit and the largest error."""
+    matrix = grid.matrix
+    found = [
+        float(np.abs(grid.values[(matrix.good == good) & ~matrix.neutral]).max(initial=0)) for good in (True, False)
+    ]
+    return [max(found)] * 2 if palette.hits == palette.errors else found
+
+
 def _draw_cells(
-    axes: Axes,
-    matrix: Matrix,
-    values: Array,
-    scales: list[float],
-    visible: list[range],
-    cell: tuple[float, float],
-    palette: Palette,
+    axes: Axes, grid: Grid, visible: list[range], cell: tuple[float, float], palette: Palette
 ) -> Array | None:
     """Returns each visible cell's colour, or None if they are so small that several share one mark."""
     rows, columns = visible
     pool = ceil(_SMALLEST_MARK / cell[1]), ceil(_SMALLEST_MARK / cell[0])
     shape = ceil(len(rows) / pool[0]), ceil(len(columns) / pool[1])
-    start, stop = np.searchsorted(matrix.rows, [rows.start, rows.stop])
-    inside = matrix.columns[start:stop]
-    entries = start + np.flatnonzero((inside >= columns.start) & (inside < columns.stop))
-    marks = (matrix.rows[entries] - rows.start) // pool[0] * shape[1]
-    marks += (matrix.columns[entries] - columns.start) // pool[1]
-    good, neutral = matrix.good[entries], matrix.neutral[entries]
+    entries = grid.entries(rows, columns)
+    marks = (grid.down.places[entries] - rows.start) // pool[0] * shape[1]
+    marks += (grid.across.places[entries] - columns.start) // pool[1]
+    good, neutral = grid.matrix.good[entries], grid.matrix.neutral[entries]
     # A small or lone mark needs more colour to be seen.
     faintest = 0.1 if min(cell) > 12 else 0.3 if len(entries) > 300 else 0.6
     image = np.tile(to_rgba(palette.empty), (shape[0] * shape[1], 4, 1))  # each mark has four quarters
     image[marks[neutral]] = to_rgba(palette.line)
-    taken = np.zeros(len(image), bool)
-    for chosen, scale, ramp in ((good, scales[0], palette.hits), (~good & ~neutral, scales[1], palette.errors)):
+    taken, kinds = np.zeros(len(image), bool), ((good, palette.hits), (~good & ~neutral, palette.errors))
+    for (chosen, ramp), most in zip(kinds, _scales(grid, palette), strict=True):
         strongest = np.zeros(len(image))
-        np.maximum.at(strongest, marks[chosen], np.abs(values[entries[chosen]]))
+        np.maximum.at(strongest, marks[chosen], np.abs(grid.values[entries[chosen]]))
         filled = np.flatnonzero(strongest)
-        colours = _ramp(ramp, faintest + (1 - faintest) * strongest[filled] / (scale or 1))[:, None]
+        colours = _ramp(ramp, faintest + (1 - faintest) * strongest[filled] / (most or 1))[:, None]
         # Where hits and errors share a mark, each keeps two quarters, so that neither hides the other.
         shared = taken[filled]
         image[filled[~shared]], image[filled[shared], 1:3] = colours[~shared], colours[shared]
         taken[filled] = True
     picture = image.reshape(*shape, 2, 2, 4).swapaxes(1, 2).reshape(2 * shape[0], 2 * shape[1], 4)
-    extent = columns.start, columns.start + shape[1] * pool[1], rows.start + shape[0] * pool[0], rows.start
-    if pool != (1, 1):
-        extent = columns.start, columns.stop, rows.stop, rows.start  # or the last marks would be cut off
+    extent = columns.start, columns.stop, rows.stop, rows.start
     axes.imshow((picture * 255).round().astype(np.uint8), extent=extent, aspect="auto", interpolation="nearest")
     if min(cell) > 7:
         lines = [[(columns.start, row), (columns.stop, row)] for row in rows[1:]]
@@ -176,100 +120,138 @@ def _readable_on(colour: Array) -> str:
     return "#ffffff" if luminance < 0.19 else "#10151d"
 
 
-def _cell_lines(matrix: Matrix, cells: str, entry: int, decimals: int) -> list[str]:
-    amount = float(matrix.amounts[entry])
-    count = ("+" if matrix.is_difference and amount > 0 else "") + amount_text(amount, decimals + 1)
-    if cells == "count" or matrix.is_difference:
-        return [count]
-    share = percent_text(matrix.values("true" if cells == "both" else cells)[entry], decimals)
-    return [count, share] if cells == "both" else [share]
-
-
-def _draw_numbers(
-    axes: Axes,
-    matrix: Matrix,
-    cells: str,
-    colours: Array,
-    visible: list[range],
-    cell: tuple[float, float],
-    window: tuple[Span, Span],
-) -> None:
-    if min(cell) < 11:
-        return
-    whole = [range(ceil(span[0] - 0.1), floor(span[1] + 0.1)) for span in window]
-    inside = (matrix.rows >= whole[0].start) & (matrix.rows < whole[0].stop)
-    inside &= (matrix.columns >= whole[1].start) & (matrix.columns < whole[1].stop)
+def _draw_numbers(axes: Axes, grid: Grid, colours: Array, whole: list[range], cell: tuple[float, float]) -> None:
     texts = {
-        (int(matrix.rows[entry]), int(matrix.columns[entry])): _cell_lines(matrix, cells, entry, int(cell[0] > 40))
-        for entry in np.flatnonzero(inside).tolist()
+        (int(grid.down.places[entry]), int(grid.across.places[entry])): grid.lines(entry, short=cell[0] < 30)
+        for entry in grid.entries(*whole).tolist()
     }
-    if matrix.shape[0] * matrix.shape[1] <= 20:  # in a larger matrix, zeros would bury the errors
+    if grid.shape[0] * grid.shape[1] <= 20:  # in a larger matrix, zeros would bury the errors
         texts = {(row, column): ["0"] for row in whole[0] for column in whole[1]} | texts
     longest = max((len(line) for lines in texts.values() for line in lines), default=1)
     line_count = max(map(len, texts.values()), default=1)
-    fitting = min((cell[0] - 4) / (_DIGIT * longest), cell[1] / (1.5 * line_count))
-    size = float(np.clip(fitting, 6.5, FONT_SIZE + 5 * (min(cell) > 60)))
+    fitting = min((cell[0] - 3) / (_DIGIT * longest), cell[1] / (1.35 * line_count))
+    size = float(np.clip(fitting, 6.5, FONT_SIZE + (5 if min(cell) > 60 else 0)))
     for (row, column), lines in texts.items():
-        ink = _readable_on(colours[row - visible[0].start, column - visible[1].start])
+        ink = _readable_on(colours[row - whole[0].start, column - whole[1].start])
         if max(map(len, lines)) * _DIGIT * size <= cell[0] - 1 and 1.25 * size * len(lines) <= cell[1]:
-            axes.text(column + 0.5, row + 0.5, "\n".join(lines), ha="center", va="center", **literal("", ink, size))
-        outcome = None if matrix.multilabel or matrix.is_difference else matrix.outcome_at(row, column)
-        if outcome and cell[1] > 1.25 * size * len(lines) + 2 * _LINE:
+            axes.text(
+                column + 0.5,
+                row + 0.5,
+                "\n".join(lines),
+                ha="center",
+                va="center_baseline" if len(lines) == 1 else "center",
+                **literal("", ink, size),
+            )
+        if (outcome := grid.outcome_at(row, column)) and cell[1] > 1.25 * size * len(lines) + 2 * LINE:
             corner = column + 5 / cell[0], row + 5 / cell[1]
-            axes.text(*corner, outcome.upper(), ha="left", va="top", weight="bold", **literal("", ink, FONT_SIZE - 1))
+            axes.text(*corner, outcome.upper(), ha="left", va="top", **literal("", ink, _SMALL))
 
 
-def _draw_names(axes: Axes, matrix: Matrix, layout: _Layout, cell: tuple[float, float], palette: Palette) -> None:
+def _name_style(name: str, palette: Palette, size: float) -> dict[str, Any]:
+    return literal(name, palette.ink, size) | ({"linespacing": 1.0} if "\n" in name else {})
+
+
+def _draw_names(axes: Axes, grid: Grid, layout: Layout, under: float, palette: Palette) -> None:
     # Plain texts draw several times faster than ticks with labels.
-    figure = axes.get_figure(root=True)
-    beside = offset_copy(axes.get_yaxis_transform(), figure, x=-_GAP, units="points")
-    below = offset_copy(axes.get_xaxis_transform(), figure, y=-_GAP, units="points")
-    for row, name in layout.row_labels.items():
-        style = literal(name, palette.ink, _name_size(cell[1]))
-        axes.text(0, row + 0.5, name, transform=beside, ha="right", va="center_baseline", **style)
-    turned = {"rotation": layout.rotation, "rotation_mode": "anchor", "ha": "right", "va": "center_baseline"}
-    for column, name in layout.column_labels.items():
-        placing = turned if layout.rotation else {"ha": "center", "va": "top"}
-        axes.text(column + 0.5, 0, name, transform=below, **(placing | literal(name, palette.ink, _name_size(cell[0]))))
-    say = matrix.terms.say
-    down, across = (tr("Label"), tr("Outcome")) if matrix.multilabel else (say("True class"), say("Predicted class"))
+    rows, columns = layout.rows, layout.columns
+    beside = moved(axes, axes.get_yaxis_transform(), x=-GAP)
+    below = moved(axes, axes.get_xaxis_transform(), y=-GAP - under)
+    for row, name in rows.labels.items():
+        axes.text(
+            0,
+            row + 0.5,
+            name,
+            transform=beside,
+            ha="right",
+            va="center",
+            **_name_style(name, palette, rows.size),
+        )
+    turned = {"rotation": columns.rotation, "rotation_mode": "anchor", "ha": "right", "va": "center"}
+    for column, name in columns.labels.items():
+        placing = turned if columns.rotation else {"ha": "center", "va": "top"}
+        axes.text(
+            column + 0.5,
+            0,
+            name,
+            transform=below,
+            **(placing | _name_style(name, palette, columns.size)),
+        )
+    down, across = printable(grid.down.title), printable(grid.across.title)
     axes.set_ylabel(down, **literal(down, palette.faint_ink))
     axes.set_xlabel(across, **literal(across, palette.faint_ink))
-    axes.yaxis.set_label_coords(-(layout.label_width + 2 * _GAP) / layout.box[2], 0.5)
-    axes.xaxis.set_label_coords(0.5, -(layout.label_height + 2 * _GAP) / layout.box[3])
+    axes.yaxis.set_label_coords(0, 0.5, moved(axes, axes.transAxes, x=-rows.depth - 2 * GAP))
+    axes.xaxis.set_label_coords(0.5, 0, moved(axes, axes.transAxes, y=-columns.depth - 1.6 * GAP - under))
 
 
-def _legend_texts(matrix: Matrix, scales: list[float], *, shares: bool) -> list[tuple[str, str]]:
-    titles = (
-        (tr("Better"), tr("Worse")) if matrix.is_difference else (matrix.terms.say("Right"), matrix.terms.say("Wrong"))
-    )
-    return [
-        (title, percent_text(scale, 0 if scale > 0.1 else 1) if shares else amount_text(scale, 1))
-        for title, scale in zip(titles, scales, strict=True)
-    ]
+def _margin_widths(grid: Grid) -> list[float]:
+    """Of the totals and of the rates. The titles of the rows below stand under them."""
+    if not grid.has_margins:
+        return []
+    total = widest([tr("Total"), grid.amount_text(float(grid.margins[0][0].max()))]) + 8
+    rate = widest([grid.down.rate_title, grid.share_text(1.0)]) * _SMALL / FONT_SIZE + 10
+    return [total, max(rate, widest([grid.across.rate_title]) + 6 - total)]
 
 
-def _draw_legend(figure: Figure, layout: _Layout, texts: list[tuple[str, str]], room: float, palette: Palette) -> None:
-    """A colour bar for hits above one for errors."""
-    left, bottom, across, down = layout.box
-    inches, middle = figure.dpi_scale_trans, (left + across + 6 + room / 2) / 72
-    length = min(down / 2 - 3.6 * _LINE, 90) / 72
-    if length < 0.15:
+def _draw_margins(axes: Axes, grid: Grid, whole: list[range], cell: tuple[float, float], palette: Palette) -> None:
+    def write(
+        text: str, place: tuple[float, float], shift: tuple[float, float], colour: str, size: float, **more: str
+    ) -> None:
+        base = more.pop("along", "")
+        transform = {"rows": axes.get_yaxis_transform(), "columns": axes.get_xaxis_transform()}.get(
+            base, axes.transAxes
+        )
+        style: dict[str, Any] = {"ha": "right", "va": "center"} | more | literal(text, colour, size)
+        axes.text(*place, text, transform=moved(axes, transform, *shift), **style)
+
+    ends, drops = np.cumsum(_margin_widths(grid)).tolist(), (-0.5 * LINE - 3, -1.5 * LINE - 3)
+    (row_totals, row_rates), (column_totals, column_rates) = grid.margins
+    for title, end in zip((tr("Total"), grid.down.rate_title), ends, strict=True):
+        write(title, (1, 1), (end, 0.6 * LINE), palette.faint_ink, _SMALL)
+    for title, drop in zip((tr("Total"), grid.across.rate_title), drops, strict=True):
+        write(title, (1, 0), (8, drop), palette.faint_ink, _SMALL, ha="left")
+    for row in whole[0] if cell[1] >= 8 else ():
+        for text, end in zip((grid.amount_text(row_totals[row]), grid.share_text(row_rates[row])), ends, strict=True):
+            write(text, (1, row + 0.5), (end, 0), palette.ink, min(_SMALL, 0.85 * cell[1]), along="rows")
+    for column in whole[1] if cell[0] >= 14 else ():
+        texts = grid.amount_text(column_totals[column]), grid.share_text(column_rates[column], short=cell[0] < 30)
+        for text, drop in zip(texts, drops, strict=True):
+            if (size := min(_SMALL, (cell[0] - 1) / (_DIGIT * len(text)))) >= 5:
+                write(text, (column + 0.5, 0), (0, drop), palette.ink, size, along="columns", ha="center")
+
+
+def _bars(grid: Grid, palette: Palette) -> list[Bar]:
+    if not grid.style.colour_bar:
+        return []
+    say = grid.matrix.terms.say
+    tops = [grid.share_text(most) if grid.is_shares else grid.amount_text(most) for most in _scales(grid, palette)]
+    titles = (tr("Better"), tr("Worse")) if grid.matrix.is_difference else (say("Right"), say("Wrong"))
+    if palette.hits == palette.errors:
+        return [("", tops[0], palette.hits)]
+    return list(zip(titles, tops, (palette.hits, palette.errors), strict=True))
+
+
+def _bars_width(bars: Sequence[Bar]) -> float:
+    return 14 + widest(text for bar in bars for text in bar[:2]) if bars else 0
+
+
+def _draw_bars(axes: Axes, bars: Sequence[Bar], beside: float, height: float, palette: Palette) -> None:
+    """One for hits above one for errors."""
+    figure = axes.get_figure(root=True)
+    length = min(height / max(len(bars), 1) - 3.6 * LINE, 180 / max(len(bars), 1))
+    if length < 10 or not figure:
         return
-    tops = (bottom + down) / 72, (bottom + down) / 72 - length - 4 * _LINE / 72
-    for (title, most), top, ramp in zip(texts, tops, (palette.hits, palette.errors), strict=True):
-        high = top - 2 * _LINE / 72
+    corner = Affine2D().scale(scale() / 72) + figure.dpi_scale_trans + ScaledTranslation(1, 1, axes.transAxes)  # type: ignore[arg-type]
+    middle = beside + 6 + _bars_width(bars) / 2
+    for place, (title, most, ramp) in enumerate(bars):
+        top = -place * (length + 4 * LINE) + (0 if title else LINE)
+        high = top - 2 * LINE
         edges = np.linspace(high - length, high, 33)
-        bands = [
-            [(middle - 0.05, y), (middle + 0.05, y), (middle + 0.05, high), (middle - 0.05, high)] for y in edges[:-1]
-        ]
+        bands = [[(middle - 3.6, y), (middle + 3.6, y), (middle + 3.6, high), (middle - 3.6, high)] for y in edges[:-1]]
         colours = _ramp(ramp, np.linspace(0.1, 1, len(bands)))
-        figure.add_artist(PolyCollection(bands, facecolors=colours, linewidths=0, transform=inches))
+        axes.add_artist(PolyCollection(bands, facecolors=colours, linewidths=0, transform=corner, clip_on=False))
         for text, y, colour in (
             (title, top, palette.ink),
-            (most, top - _LINE / 72, palette.faint_ink),
-            ("0", edges[0] - 0.03, palette.faint_ink),
+            (most, top - LINE, palette.faint_ink),
+            ("0", edges[0] - 2, palette.faint_ink),
         ):
-            figure.text(
-                middle, y, text, transform=inches, ha="center", va="top", **literal(text, colour, FONT_SIZE - 1)
-            )
+            axes.text(middle, y, text, transform=corner, ha="center", va="top", **literal(text, colour, _SMALL))

@@ -1,6 +1,6 @@
 """The colours of the window and the figures. Blue and orange stay apart for colour-blind eyes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Palette:
     notice: str
     alarm: str
     series: tuple[str, ...]
+    dashes: tuple[str, ...] = ("-",)  # of the series
 
 
 LIGHT = Palette(
@@ -56,3 +57,26 @@ DARK = Palette(
     alarm="#4c2a29",
     series=("#6fb0f5", "#f5a25d", "#4fc7a4", "#d78fd9", "#b0b7c3", "#e3cd52"),
 )
+
+_BLUES = ("#f0f6fc", "#9ecae1", "#3a87c2", "#08306b")
+_DASHES = ("-", "--", ":", "-.")
+FOR_PRINT = {
+    "standard": LIGHT,
+    # With one ramp, hits and errors share one scale too.
+    "blues": replace(
+        LIGHT, empty="#f9fcff", hits=_BLUES, errors=_BLUES, series=("#08306b", "#3a87c2", "#85b8da"), dashes=_DASHES
+    ),
+    # The palest hit is darker than the darkest error.
+    "grey": replace(
+        LIGHT,
+        ink="#000000",
+        faint_ink="#555555",
+        line="#d9d9d9",
+        empty="#fcfcfc",
+        accent="#222222",
+        hits=("#777777", "#1a1a1a"),
+        errors=("#f2f2f2", "#bdbdbd"),
+        series=("#000000", "#666666", "#999999"),
+        dashes=_DASHES,
+    ),
+}

@@ -126,6 +126,10 @@ def combined_report_sheet(results: Sequence[Result]) -> Sheet:
         headings.append(Heading("threshold", "", "threshold"))
         for row, place in zip(rows, np.repeat(range(len(results)), sizes), strict=True):
             row.append(results[place].evaluation.threshold)
+    if any((scores := own.evaluation.model.scores) and scores.is_falling for own in results):
+        headings.append(Heading("positive_if", "", "text"))
+        for row, place in zip(rows, np.repeat(range(len(results)), sizes), strict=True):
+            row.append(cut_text(results[place].evaluation))
     return Sheet("", headings, rows)
 
 

@@ -94,6 +94,22 @@ class Sheet:
         return replace(self, headings=headings, rows=rows, bold=frozenset((row, starts[own]) for row, own in self.bold))
 
 
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    png: bytes
+    inches: float  # across
+
+
+@dataclass(frozen=True)
+class Example:
+    """One sample, for a web page."""
+
+    caption: str
+    png: bytes | None
+    texts: Sequence[str]
+
+
 def value_of(cell: Cell) -> float:
     """NaN for what is no number."""
     return cell.value if isinstance(cell, Estimate | Spread) else nan if cell is None or isinstance(cell, str) else cell

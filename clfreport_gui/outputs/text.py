@@ -1,5 +1,8 @@
 """Plain text: scikit-learn's report byte for byte, and other tables in its manner."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.core.result import Result
 from clfreport_gui.outputs.report_sheets import report_sheet
@@ -30,8 +33,12 @@ def _right(text: str, width: int) -> str:
     return " " * (width - display_width(text)) + text
 
 
-def report_text(result: Result, numbers: Numbers) -> str:
+def report_text(result: Result, numbers: Numbers, own_names: Sequence[str] | None = None) -> str:
+    """With too few `own_names` for the classes, the last rows are left out, as in scikit-learn."""
     sheet = report_sheet(result, translated=False)
+    if own_names is not None:
+        rows = [[name, *row[1:]] for name, row in zip(own_names, sheet.rows[: -sheet.summary_rows], strict=False)]
+        sheet = replace(sheet, rows=[*rows, *sheet.rows[-sheet.summary_rows :]])
     names, values = [], []
     for name, *cells in sheet.texts(numbers):
         names.append(printable(name))
@@ -42,7 +49,7 @@ def report_text(result: Result, numbers: Numbers) -> str:
         widths = [
             max(width, *map(len, column)) + 1 for width, column in zip(widths, zip(*values, strict=True), strict=True)
         ]
-    name_width = max(*map(display_width, names), len("weighted avg"), numbers.digits)
+    name_width = max(*map(display_width, [*names, *(own_names or ())]), len("weighted avg"), numbers.digits)
 
     def line(name: str, cells: list[str]) -> str:
         columns = "".join(f" {cell:>{width}}" for cell, width in zip(cells, widths, strict=True))

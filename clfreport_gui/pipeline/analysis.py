@@ -27,15 +27,17 @@ from clfreport_gui.inputs.build.filtering import choose_rows, default_split
 from clfreport_gui.inputs.build.grouping import read_grouping, rows_of_group
 from clfreport_gui.inputs.build.loaded import load
 from clfreport_gui.inputs.read.errors import plain_errors
+from clfreport_gui.inputs.read.versions import Version, versions_of
 from clfreport_gui.messages import Notice, Remedy, UserError, quoted, tr
 from clfreport_gui.pipeline import notices
 from clfreport_gui.pipeline.cache import Cache
 from clfreport_gui.pipeline.columns import Columns
 from clfreport_gui.pipeline.naming import Naming, by_position, name_classes, with_names
-from clfreport_gui.pipeline.populations import check_population, for_population
-from clfreport_gui.pipeline.sources import settled
+from clfreport_gui.pipeline.populations import check_population, for_population, merged_areas
+from clfreport_gui.pipeline.sources import change_notices, settled
 from clfreport_gui.pipeline.thresholds import cuts_of, with_tuning_rows
 from clfreport_gui.request import ReportOptions, Request, Scope, ViewOptions
+from clfreport_gui.schema import Schema
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,8 @@ class Analysis:
     comparison: Comparison | None  # where there are several models or runs
     groups: Groups | None
     notices: Sequence[Notice]
+    schema: Schema
+    versions: frozenset[Version]  # of the files, just before they were read
 
     @property
     def title(self) -> str:
@@ -147,7 +151,9 @@ def analyse(request: Request, cache: Cache | None = None) -> Analysis:
 
 
 def _analyse(request: Request, cache: Cache) -> Analysis:
-    scope, options, view = request.scope, request.report, request.view
+    options, view = request.report, request.view
+    scope = replace(request.scope, area=merged_areas(request.scope.area, request.labelling))
+    versions = frozenset[Version]().union(*(cache(versions_of, source) for source in request.sources))
     reading = settled(request, cache)
     loaded = cache.worded(load, reading.tables, reading.schema)
     split = default_split(loaded, scope.where, scope.group_by)
@@ -183,6 +189,7 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
         baseline = _model_place(models, view.baseline)
         comparison = cache(Comparison, tuple(own.breakdown for own in models), baseline, basis)
     found = [*reading.notices, *notices.of_split(loaded.roles.design.split, split, scope), *dataset.notices]
+    found += [notice for source in request.sources for notice in cache.worded(change_notices, source)]
     found = notices.ranked(
         [*found, *notices.of_areas(loaded, request), *notices.of_result(result, models, request)],
         scope,
@@ -190,7 +197,9 @@ def _analyse(request: Request, cache: Cache) -> Analysis:
     )
     outside = naming.labels.index("O") if dataset.tagging and scope.unit == "token" and "O" in naming.labels else None
     matrix = cache(build_matrix, result.report, view.order, result.positive, outside)
-    analysis = Analysis(request, dataset, split, models, results, result, matrix, comparison, None, found)
+    analysis = Analysis(
+        request, dataset, split, models, results, result, matrix, comparison, None, found, reading.schema, versions
+    )
     _check_measures(view, analysis.possible_measures)
     if grouping is None:
         return analysis

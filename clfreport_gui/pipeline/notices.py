@@ -13,11 +13,11 @@ from clfreport_gui.core.result import Result
 from clfreport_gui.core.tags import FILLERS
 from clfreport_gui.filters import Filter
 from clfreport_gui.inputs.build.loaded import Loaded
-from clfreport_gui.inputs.schema import Design
 from clfreport_gui.messages import Notice, Remedy, quoted, tr, trn
 from clfreport_gui.outputs.decisions import decision_rule, population_sentence
 from clfreport_gui.pipeline.numbering import numbering_notices
 from clfreport_gui.request import ORDINAL, Request, Scope
+from clfreport_gui.schema import Design
 
 # These call every number into doubt, so they lead in the window. Cautions go with every export.
 DOUBTS = frozenset(
@@ -37,6 +37,9 @@ DOUBTS = frozenset(
         "training-rows",
         "stray-tags",
         "under-chance",
+        "changed-data",
+        "guessed-scale",
+        "threshold-outside",
         "signed-results",
     }
 )
@@ -182,6 +185,17 @@ def _of_cuts(result: Result, models: Sequence[Result], scope: Scope) -> list[Not
     if any(own.evaluation.cut and own.evaluation.cut.is_flattering for own in tuned):
         text = tr("A threshold that is tuned on the rows it is judged on flatters the result. The AUC is unaffected.")
         notices.append(Notice("flattering-threshold", text))
+    for own in models if scope.threshold else ():
+        scoring, at = own.evaluation.scoring, own.evaluation.threshold
+        is_bounded = scoring and scoring.scores.kind in ("probability", "confidence") and 0 <= (at or 0) <= 1
+        if scoring and at is not None and not is_bounded and not scoring.steps[0] <= at <= scoring.steps[-1]:
+            ends = {"low": f"{scoring.steps[0]:.4g}", "high": f"{scoring.steps[-1]:.4g}"}
+            text = tr(
+                "The threshold of “{model}” lies outside its scores, which run from {low} to {high}.",
+                model=own.name,
+                **ends,
+            )
+            notices.append(Notice("threshold-outside", text))
     if scope.tune_where and not tuned:
         notices.append(Notice("unused-tuning", tr("No threshold is tuned, so the rows chosen for that are not used.")))
     return notices

@@ -4,7 +4,7 @@ from clfreport_gui.filters import Filter
 from clfreport_gui.inputs.guess.fields import Field, reference
 from clfreport_gui.inputs.guess.markers import is_medical, markers_for
 from clfreport_gui.inputs.lexicon import hints
-from clfreport_gui.messages import Notice, Remedy, mark, quoted, tr
+from clfreport_gui.messages import Notice, Remedy, mark, paragraph, quoted, tr
 from clfreport_gui.pipeline.analysis import Analysis
 
 _SUGGESTIONS = {
@@ -32,9 +32,9 @@ def offers(analysis: Analysis) -> list[Notice]:
         tests = tuple(model.field.title for model in roles.models)
         names = tuple(column.name for column in markers)
         texts.append(tr("The values of {columns} tell the classes apart too.", columns=quoted(names)))
-        add = {"true": roles.truth.title, "pred": tests, "score": names, **terms}
+        add = {"true": roles.truth.title, "pred": tests, "score": names, "score_kind": "other", **terms}
         remedies.append(Remedy(tr("The same, with them as tests") if terms else tr("Add them as tests"), add))
-    return [Notice("offer", " ".join(texts), tuple(remedies))] if texts else []
+    return [Notice("offer", paragraph(texts), tuple(remedies))] if texts else []
 
 
 def _field_of(analysis: Analysis) -> str | None:

@@ -9,11 +9,21 @@ from clfreport_gui.core.scoring import Scoring
 from clfreport_gui.inputs.build.labels import find_label
 from clfreport_gui.messages import Remedy, UserError, quoted, tr
 from clfreport_gui.pipeline.cache import Cache
-from clfreport_gui.request import Scope
+from clfreport_gui.request import LabelOptions, Scope
 
 
 def _refusal(text: str) -> UserError:
     return UserError(text, Remedy(tr("Count the samples as they are"), {"prevalence": None, "area": ()}))
+
+
+def merged_areas(areas: tuple[tuple[str, float], ...], options: LabelOptions) -> tuple[tuple[str, float], ...]:
+    """They follow the labels that are read as others."""
+    found: dict[str, float] = {}
+    for label, size in areas:
+        for mapping in (dict(options.map_pred), dict(options.mapping)):
+            label = mapping.get(label, label)
+        found[label] = found.get(label, 0) + size
+    return tuple(found.items())
 
 
 def check_population(scope: Scope, parts: tuple[Predictions, ...], *, is_tagged: bool) -> None:

@@ -19,7 +19,7 @@ import bundle_icons
 import bundle_notices
 
 from clfreport_gui import APP_NAME, __version__
-from clfreport_gui.inputs.formats import FORMATS
+from clfreport_gui.inputs.read.formats import ANALYSIS, FORMATS
 from clfreport_gui.messages import ASSETS
 
 analysis = Analysis(
@@ -70,9 +70,10 @@ if sys.platform == "darwin":
                     "CFBundleTypeName": item.title,
                     "CFBundleTypeExtensions": [suffix.removeprefix(".") for suffix in item.suffixes],
                     "CFBundleTypeRole": "Viewer",
-                    "LSHandlerRank": "Alternate",  # offered under "Open With", without becoming the default
+                    # Others' types are offered under "Open With", without becoming the default.
+                    "LSHandlerRank": "Owner" if item is ANALYSIS else "Alternate",
                 }
-                for item in FORMATS
+                for item in (*FORMATS, ANALYSIS)
             ],
         },
     )

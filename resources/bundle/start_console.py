@@ -1,7 +1,5 @@
 """The bundle's console executable."""
 
-import sys
+from clfreport_gui.cli import run
 
-from clfreport_gui.cli import main
-
-sys.exit(main())
+run()

@@ -108,7 +108,7 @@ class User:
         self.wait()
 
     def tab(self, page):
-        bar = self.space.tabs.tabBar()
+        bar = self.space.tabs.bar
         self.click(bar, bar.tabRect(self.space.tabs.indexOf(page)).center())
 
     def click_cell(self, view, row, column):

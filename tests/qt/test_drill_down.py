@@ -14,7 +14,7 @@ GAPPY = "note,true,pred\nn1,b,b\nn2,,a\n\nn3,a,b\nn4,b,a\nn5,a,a\nn6,a,b\nn7,c,c
 
 
 def explained(user):
-    return " ".join(user.space.explanation.explanation.lines())
+    return " ".join(user.space.inspector.explanation.lines())
 
 
 def test_from_a_number_to_its_explanation_to_its_rows_after_sorting_and_dropped_rows(user, write, tmp_path):
@@ -40,7 +40,7 @@ def test_from_a_number_to_its_explanation_to_its_rows_after_sorting_and_dropped_
         ["5", "FP", "a", "b", "n3"],
     ]
 
-    picture = user.space.explanation.picture
+    picture = user.space.inspector.picture
     user.click(picture, picture.bands()["fn"].center().toPoint())
     assert user.rows("note", "Result") == [("n4", "FN")]
 

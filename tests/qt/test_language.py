@@ -11,7 +11,7 @@ def test_a_cell_of_entities_leads_to_its_sentences(user, write):
     user.click_heatmap(0, 1)
     assert user.rows("True spans", "Predicted spans") == [("in [New York]LOC", "in New [York]LOC")]
     assert user.space.rows.summary.text().endswith("predicted (wrong boundary)")
-    assert "overlaps" in user.space.explanation.explanation.notes[-1]
+    assert "overlaps" in user.space.inspector.explanation.notes[-1]
     user.choose(user.space.headline.unit, "Tokens")
     assert user.report["accuracy"][2:] == ["0.60", "5"]
 

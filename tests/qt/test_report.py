@@ -155,7 +155,7 @@ def test_theme_language_and_layout_are_remembered(new_user):
     user.menu("View", "Theme > Dark")
     user.menu("View", "Language > 简体中文")
     assert user.space.report.classes.table.titles[1:3] == ["精确率", "召回率"]
-    assert "精确率" in user.space.explanation.explanation.title
+    assert "精确率" in user.space.inspector.explanation.title
     user.window.resize(780, 600)
     user = new_user()
     assert user.window.menus.actions()[0].text().startswith("文件")

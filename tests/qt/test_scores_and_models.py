@@ -17,7 +17,7 @@ def test_the_report_heatmap_explanation_and_rows_follow_the_threshold(user, writ
     matrix = user.space.matrix.heatmap.drawn
     assert (bar.number.text(), user.report["1"][:2]) == ("0.4", ["0.75", "1.00"])
     assert matrix.dense(matrix.amounts).tolist() == [[2, 1], [0, 3]]
-    assert user.space.explanation.explanation.sentence.startswith("Of the 4 samples")
+    assert user.space.inspector.explanation.sentence.startswith("Of the 4 samples")
     assert user.rows("Result") == [("TP",), ("FP",), ("TP",), ("TP",)]
 
 
@@ -59,7 +59,7 @@ def test_a_workbook_of_patients_gives_the_diagnostic_table_and_roc_in_two_action
     plot = user.space.curves.view.drawn
     assert (plot.kind, [own.model for own in plot.models]) == ("roc", ["ultrasound", "MRI", "CA125"])
     user.click_cell(user.space.diagnostic, list(table).index("ROC AUC"), 3)
-    assert "DeLong" in user.space.explanation.explanation.notes[0]
+    assert "DeLong" in user.space.inspector.explanation.notes[0]
     assert user.space.threshold.isEnabled()
 
 
@@ -107,7 +107,7 @@ def test_only_dragging_its_point_moves_the_threshold_and_the_tab_needs_scores(us
     user.wait()
     assert user.space.threshold.number.text() == "0.2"
     user.open(EXAMPLES / "dogs.csv")
-    assert [user.space.tabs.isTabVisible(place) for place in range(5)] == [True, False, False, False, False]
+    assert [user.space.tabs.bar.isTabVisible(place) for place in range(5)] == [True, False, False, False, False]
     assert not user.space.threshold.isVisible()
 
 
@@ -125,7 +125,7 @@ def test_intervals_are_one_toggle(user):
     user.keys("Ctrl+I")
     assert user.report["dog"][0] == "0.62 [0.31, 0.86]"
     user.click_cell(user.space.report.summaries, 1, 3)
-    notes = " ".join(user.space.explanation.explanation.notes)
+    notes = " ".join(user.space.inspector.explanation.notes)
     assert "independent" in notes
     assert "fewer than 20 samples of “cat”, “dog”" in notes
 

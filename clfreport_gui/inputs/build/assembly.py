@@ -283,7 +283,7 @@ class _Assembly:
         elif model.labels is None and (unscored := self._unscored(field)) is not None:
             unpredicted = self.loaded.aligned(field.table, unscored, True)
             if self._is_measurement(field):  # a patient who was not measured is no miss
-                self.row_notices.unmeasured(among_kept(unpredicted), field.title)
+                self.row_notices.unmeasured(among_kept(unpredicted), field, is_wanted=self.options.skip_unpredicted)
                 return among_kept(~unpredicted)
         if unpredicted is None or not among_kept(unpredicted).any():
             return keep

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from itertools import chain
 
 from clfreport_gui.inputs.read.cells import SHEET_ERRORS, is_missing, loose_key, numeral, tidy, undressed
-from clfreport_gui.messages import Notice, Remedy, edit_labels, listing, quoted, tr
+from clfreport_gui.messages import Notice, Remedy, edit_labels, listing, quoted, shorten, tr
 from clfreport_gui.request import LabelOptions
 
 PADDING = "-100"
@@ -225,12 +225,15 @@ def look_alike_notices(matching: Matching, options: LabelOptions) -> list[Notice
         merges += [(label, kept) for label in group if label != kept]
     text = tr(
         "These labels look alike, but are counted as different classes: {groups}.",
-        groups=listing(" / ".join(f"“{label}”" for label in group) for group in alike),
+        groups=listing((" / ".join(group) for group in alike), 12),
+    )
+    brief = tr(
+        "Some labels look alike but are counted apart, such as {group}.", group=shorten(" / ".join(alike[0][:2]))
     )
     merge = Remedy(
         tr("Merge them"), {"mapping": (*((old, dict(merges).get(new, new)) for old, new in options.mapping), *merges)}
     )
-    return [Notice("look-alike-labels", text, (merge, edit_labels()))]
+    return [Notice("look-alike-labels", text, (merge, edit_labels()), brief)]
 
 
 def shift_notices(matching: Matching) -> list[Notice]:

@@ -14,8 +14,8 @@ from clfreport_gui.inputs.guess.models import ModelFields
 from clfreport_gui.inputs.read.arrays import Coded
 from clfreport_gui.inputs.read.errors import plain_errors
 from clfreport_gui.inputs.read.table import Table
-from clfreport_gui.inputs.schema import Design, Place, Schema
 from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, quoted, tr
+from clfreport_gui.schema import Design, Place, Schema
 
 RANGES = "ranges"
 _MOST_OFFERED = 300

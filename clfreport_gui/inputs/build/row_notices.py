@@ -6,9 +6,9 @@ from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.build.labels import Gap, Label
 from clfreport_gui.inputs.build.loaded import Loaded
 from clfreport_gui.inputs.guess.fields import Field
-from clfreport_gui.inputs.read.cells import tidy
+from clfreport_gui.inputs.read.cells import is_missing, tidy
 from clfreport_gui.inputs.read.table import Table
-from clfreport_gui.messages import Notice, Remedy, UserError, edit_labels, listing, shorten, tr, trn
+from clfreport_gui.messages import Notice, Question, Remedy, UserError, edit_labels, listing, quoted, shorten, tr, trn
 
 _KINDS = {
     Gap.MISSING: "no-truth",
@@ -99,8 +99,23 @@ class RowNotices:
             remedies.append(Remedy(tr("Leave them out"), {"skip_unpredicted": True}))
         self._add("no-prediction", count, f"{model}: {text}" if model else text, *remedies)
 
-    def unmeasured(self, mask: Array, column: str) -> None:
-        count, where = self._where(mask)
+    def unmeasured(self, mask: Array, field: Field, *, is_wanted: bool) -> None:
+        """Words in many cells, such as "Undetermined", are results. Leaving those out would bias the report."""
+        (count, where), column = self._where(mask), field.title
+        rows = self._loaded.rows_in(field.table, np.flatnonzero(mask)[:1000])
+        assert rows is not None
+        cells = field.table.take(rows[rows >= 0], field.places)[0].to_pylist() if (rows >= 0).any() else []
+        words = [cell for cell in map(tidy, cells) if not is_missing(cell)]
+        if len(words) * count > max(0.05 * len(mask), 2) * len(rows) and not is_wanted:
+            text = tr(
+                "Column “{column}” has cells such as {cells}, which are no numbers ({where}). "
+                "If they are results, write a number or a limit such as >40 for each.",
+                column=column,
+                cells=quoted(dict.fromkeys(words), 3),
+                where=where,
+            )
+            raise Question(text, Remedy(tr("Leave them out"), {"skip_unpredicted": True}))
+        where += tr("; ") + quoted(dict.fromkeys(words), 3) if words else ""
         text = trn(
             "{count} row has no value in “{column}” and is left out ({where}).",
             "{count} rows have no value in “{column}” and are left out ({where}).",

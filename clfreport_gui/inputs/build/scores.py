@@ -1,5 +1,6 @@
 """Reads a field of scores: which class each column is for, and what kind of score it holds."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from clfreport_gui.inputs.lexicon import SCORE_WORDS, hints, sign_of, stem
 from clfreport_gui.inputs.read.cells import is_missing, loose_key, numeral, tidy
 from clfreport_gui.inputs.shape.namings import class_key
 from clfreport_gui.messages import Notice, Remedy, UserError, choose_columns, edit_labels, quoted, tr
-from clfreport_gui.request import LabelOptions
+from clfreport_gui.request import EVERY_MODEL, LabelOptions
 
 _ROUNDING = 0.035
 _FEW_ROWS = 20  # among so few, two groups can lie apart by chance
@@ -99,7 +100,9 @@ def kind_of(field: Field, values: Array, options: LabelOptions) -> str:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     if field.hints.says("logit"):
         return "logit"
-    if options.score_direction and not says_its_kind(field):
+    is_limited = any(cell.lstrip()[:1] in "<>＜＞≤≥" for cell in field.first.cells if cell.strip())
+    is_directed = not dict(options.score_direction).keys().isdisjoint((EVERY_MODEL, field.title))
+    if (is_directed or is_limited) and not says_its_kind(field):
         return "other"
     if _in_unit_range(low, high):
         return "probability"
@@ -227,6 +230,13 @@ def positive_among(classes: Sequence[str]) -> int | None:
     if set(classes) == {"1", "2"}:  # they are counted from 1, which says nothing of either
         return None
     signs = [sign_of(label if label in ("+", "-") else loose_key(label)) for label in classes]
+    for code, label in enumerate(classes):  # 复发 beside 未复发, and benign beside what else a nodule can be
+        other, words = classes[1 - code].casefold(), hints(label)
+        if re.fullmatch(rf"(?:未|无|非|不|no[nt]?[ _-]?){re.escape(other)}", label.casefold()):
+            return 1 - code
+        if not signs[code] and not any(map(str.isdigit, label)) and words.says("medicine"):
+            found = [sign for sign in ("positive", "negative") if words.says(sign)]
+            signs[code] = found[0] if len(found) == 1 else None
     if signs.count("positive") == 1:
         return signs.index("positive")
     return 1 - signs.index("negative") if signs.count("negative") == 1 and "0" not in classes else None
@@ -258,6 +268,6 @@ def choose_positive(
         return named, [Notice("turned-scores", text, (other,))]
     if named is not None or shown is not None or not matters:
         return shown if named is None else named, []
-    text = tr("“{label}” is taken as the positive class, which the scores are read as pointing to.", label=classes[1])
+    text = tr("“{label}” is taken as the positive class, as nothing says which is.", label=classes[1])
     other = Remedy(tr("Make “{label}” positive", label=classes[0]), {"positive": classes[0]})
     return 1, [Notice("positive-class", text, (other,))]

@@ -10,9 +10,9 @@ from clfreport_gui.inputs.guess.fields import Field, reference, require
 from clfreport_gui.inputs.guess.keys import Joining, id_text
 from clfreport_gui.inputs.guess.readings import Reading
 from clfreport_gui.inputs.read.table import Table
-from clfreport_gui.inputs.schema import Join, ModelSchema, Place, Schema
 from clfreport_gui.messages import Notice, Question, Remedy, UserError, choose_columns, quoted, tr
 from clfreport_gui.request import RoleChoices
+from clfreport_gui.schema import Join, ModelSchema, Place, Schema
 
 _MOST_KEYS = 6  # columns of each file that are tried
 
@@ -62,6 +62,7 @@ class Attachments:
             label_separator=self._separator(),
             design=design,
             rounded=self._choices.round,
+            truth_across=home.origin.truth_across,
         )
 
     def _weight(self) -> tuple[Field | None, bool]:

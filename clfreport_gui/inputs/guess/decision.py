@@ -10,9 +10,9 @@ from clfreport_gui.inputs.guess.evidence import MARGIN
 from clfreport_gui.inputs.guess.facts import renames
 from clfreport_gui.inputs.guess.readings import Reading, readings_of
 from clfreport_gui.inputs.read.table import Table
-from clfreport_gui.inputs.schema import Schema
 from clfreport_gui.messages import Notice, Remedy, choose_columns, tr
-from clfreport_gui.request import ReadOptions, RoleChoices
+from clfreport_gui.request import RoleChoices
+from clfreport_gui.schema import ReadOptions, Schema
 
 
 @dataclass(frozen=True, eq=False)

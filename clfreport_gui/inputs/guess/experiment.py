@@ -16,9 +16,9 @@ from clfreport_gui.inputs.lexicon import hints
 from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.read.cells import tidy
 from clfreport_gui.inputs.read.table import HEAD_ROWS
-from clfreport_gui.inputs.schema import Design
 from clfreport_gui.messages import Notice, Question, Remedy, quoted, tr
 from clfreport_gui.request import RoleChoices
+from clfreport_gui.schema import Design
 
 _MOST_TRIED = 4
 _MOST_PARTS = 50

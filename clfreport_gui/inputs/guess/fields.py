@@ -10,9 +10,9 @@ from typing import Self
 from clfreport_gui.inputs.guess.facts import Column, Kind, columns_of
 from clfreport_gui.inputs.lexicon import Hints, hints
 from clfreport_gui.inputs.read.table import Table
-from clfreport_gui.inputs.schema import Place
 from clfreport_gui.inputs.shape.namings import affix, class_names, class_namings
 from clfreport_gui.messages import UserError, choose_columns, quoted, tr
+from clfreport_gui.schema import Place
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from clfreport_gui.messages import (
     shorten,
     tr,
 )
-from clfreport_gui.request import ReadOptions
+from clfreport_gui.schema import ReadOptions
 
 _MOST_ANSWERS = 3
 _MOST_SHEETS = 8
@@ -134,9 +134,11 @@ def _as_tests(truths: Sequence[Column]) -> list[Remedy]:
     for own_tests, own_markers in each:
         pred, score = (tuple(column.name for column in own) for own in (own_tests, own_markers))
         title = tr("Score {tests} against “{truth}”", tests=quoted([*pred, *score], 6), truth=shorten(truth.name))
-        changes = {"true": truth.name, "pred": pred or ("",), "score": score} | (
+        changes: dict[str, object] = {"true": truth.name, "pred": pred or ("",), "score": score} | (
             {"terms": "medicine"} if is_medical(truth) else {}
         )
+        if any(own.in_unit_range or (own.numbers < 0).any() for own in own_markers if not own.hints.says("model")):
+            changes["score_kind"] = "other"
         found.append(Remedy(title, changes, reason=tr("they tell its two classes apart beyond chance")))
     return found
 

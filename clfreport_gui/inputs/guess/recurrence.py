@@ -10,7 +10,7 @@ from clfreport_gui.core.predictions import Array, code_type
 from clfreport_gui.inputs.guess.facts import Column, columns_of
 from clfreport_gui.inputs.read.cells import loose_key, tidy
 from clfreport_gui.inputs.read.table import Table
-from clfreport_gui.inputs.schema import Design
+from clfreport_gui.schema import Design
 
 _LONGEST_CYCLE = 20
 _FEWEST_CHANGES = 4  # in a sequence of labels that is to tell samples apart

@@ -18,6 +18,7 @@ from clfreport_gui.progress import chunks
 TEXT_CODES = pa.dictionary(pa.int32(), pa.large_string())
 # What may stand between thousands, and a number written with it: by whether the decimal mark is a comma.
 _GROUP_MARKS = {False: ", '\xa0\u202f", True: ". '\xa0\u202f"}
+_UNIT = r"^[\d.,]+ \pL+/\pL+$"
 GROUPED = {comma: rf"^[+-]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+([.,]\d*)?$" for comma, marks in _GROUP_MARKS.items()}
 
 
@@ -138,14 +139,17 @@ def as_numbers(array: pa.Array, *, decimal_comma: bool) -> Array:
 
 
 def as_measurements(array: pa.Array, *, decimal_comma: bool) -> Array:
-    """As numbers, with <0.1 and >100 just beyond their limits."""
+    """As numbers, with <0.1 and >100 just beyond their limits. A laboratory's arrow or one unit may follow."""
     numbers = as_numbers(array, decimal_comma=decimal_comma)
     if pa.types.is_floating(array.type) or not len(rows := np.flatnonzero(np.isnan(numbers))):
         return numbers
     import pyarrow.compute as pc
 
     text, numbers = pc.utf8_trim_whitespace(as_text(array.take(from_numpy(rows)))), numbers.copy()
-    limits = _typed_numbers(pc.utf8_ltrim(text, LIMIT_SIGNS), decimal_comma)
+    bare = pc.utf8_rtrim(pc.utf8_ltrim(text, LIMIT_SIGNS), "↑↓ ")
+    units = pc.unique(pc.replace_substring_regex(bare.filter(pc.match_substring_regex(bare, _UNIT)), r"^[^ ]* ", ""))
+    bare = pc.replace_substring_regex(bare, r" .*", "") if len(units) == 1 else bare
+    limits = _typed_numbers(bare, decimal_comma)
     below, above = (
         to_numpy(pc.match_substring_regex(text, signs).cast(pa.int8())) for signs in ("^[<＜][^=]", "^[>＞][^=]")
     )

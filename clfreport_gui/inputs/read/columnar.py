@@ -1,6 +1,6 @@
 """Parquet and Feather."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,12 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clfreport_gui.core.predictions import Array
+from clfreport_gui.core.predictions import Array, sparse_rows
 from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.read.arrays import from_numpy, to_numpy, to_texts, without_unused
 from clfreport_gui.inputs.read.memory import MemoryTable
 from clfreport_gui.inputs.read.store import Store
 from clfreport_gui.inputs.read.table import SAMPLE_ROWS, Block, NoRows, Origin, Table, sample_rows
+
+_INDICATORS = b"clfreport.indicators"
 
 
 def read_feather(store: Store, origin: Origin) -> Table:
@@ -31,8 +33,44 @@ def read_feather(store: Store, origin: Origin) -> Table:
             batches.append(batch)
     table = _flat(pa.Table.from_batches(batches, reader.schema))
     table = table.cast(pa.schema(field.with_type(_without_views(field.type)) for field in table.schema))
-    columns = [_matrix_or_same(column.combine_chunks()) for column in table.columns]
+    pairs = zip(table.schema, table.columns, strict=True)
+    columns = [
+        _stored(field, column.chunk(0) if column.num_chunks == 1 else column.combine_chunks())
+        for field, column in pairs
+    ]
     return MemoryTable(origin, _header(table), columns)
+
+
+def feather_bytes(columns: Mapping[str, Any]) -> bytes:
+    """Each column is an Arrow array, or a dense or sparse rows x k array."""
+    fields, arrays = [], []
+    for name, column in columns.items():
+        metadata = None
+        if isinstance(column, np.ndarray):
+            values = column.ravel() if column.dtype in (np.float32, np.float64) else column.astype(np.float32).ravel()
+            column = pa.FixedSizeListArray.from_arrays(from_numpy(values), column.shape[1])
+        elif not isinstance(column, pa.Array | pa.ChunkedArray):
+            metadata, parts = {_INDICATORS: str(column.shape[1])}, (column.indptr.astype(np.int64), column.indices)
+            column = pa.LargeListArray.from_arrays(*map(from_numpy, parts))
+        fields.append(pa.field(name, column.type, metadata=metadata))
+        arrays.append(column)
+    sink, table = pa.BufferOutputStream(), pa.Table.from_arrays(arrays, schema=pa.schema(fields))
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return bytes(sink.getvalue())
+
+
+def _stored(field: pa.Field, array: pa.Array) -> Any:
+    """Sparse indicators are stored as the positions of their ones."""
+    width = (field.metadata or {}).get(_INDICATORS, b"")
+    if not (width.isdigit() and pa.types.is_large_list(field.type) and pa.types.is_integer(field.type.value_type)):
+        return _matrix_or_same(array)
+    places = to_numpy(array.values)
+    if len(places) and not 0 <= places.min() <= places.max() < int(width):
+        return array
+    return sparse_rows(
+        (np.ones(len(places), np.int32), places, to_numpy(array.offsets)), shape=(len(array), int(width))
+    )
 
 
 def _without_views(kind: pa.DataType) -> pa.DataType:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from clfreport_gui.messages import UserError, mark, tr
 
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff", ".ppm", ".pgm")
 _PICKLE_SUFFIXES = (".pkl", ".pickle", ".joblib", ".pt", ".pth")
 
 
@@ -40,10 +41,11 @@ FORMATS = (
     Format("json", mark("JSON"), (".json", ".jsonl", ".ndjson"), ("application/json",)),
     Format("numpy", mark("NumPy arrays"), (".npy", ".npz"), (), (b"\x93NUMPY",)),
 )
+ANALYSIS = Format("analysis", mark("Saved analyses"), (".clfreport",), ("application/x-clfreport",))
 
 
 def patterns(*formats: Format) -> str:
-    return " ".join(f"*{suffix}" for item in formats or FORMATS for suffix in item.suffixes)
+    return " ".join(f"*{suffix}" for item in formats or (*FORMATS, ANALYSIS) for suffix in item.suffixes)
 
 
 def format_of(name: str, start: bytes) -> str:
@@ -55,6 +57,8 @@ def format_of(name: str, start: bytes) -> str:
                 file=file,
             )
         )
+    if name.endswith(ANALYSIS.suffixes):
+        raise UserError(tr("{file} is a saved analysis, and not data. Open it on its own.", file=file))
     if start.startswith(b"PK") and (name.endswith(".npz") or b".npy" in start):
         return "numpy"
     if signed := next((item.key for item in FORMATS if start.startswith(item.signatures)), None):

@@ -7,7 +7,7 @@ import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -154,10 +154,22 @@ def spooled(name: str, pieces: Iterable[bytes]) -> Store:
     file = tempfile.SpooledTemporaryFile(_MOST_HELD)  # noqa: SIM115 - it lives as long as the store
     try:
         for piece in pieces:
-            file.write(piece)
+            try:
+                file.write(piece)
+                file.flush()
+            except OSError as error:
+                text = tr(
+                    "{file} has to be unpacked first, and the temporary folder {folder} cannot take it ({cause}). "
+                    "Make room there, or set TMPDIR to another.",
+                    file=name,
+                    folder=tempfile.tempdir or "",
+                    cause=error.strerror or error,
+                )
+                raise UserError(text) from error
             limits.check_size(name, file.tell(), limits.MAX_EXPANDED_BYTES)
     except BaseException:
-        file.close()
+        with suppress(OSError):
+            file.close()
         raise
     store = Store(name, file)
     weakref.finalize(store, file.close)

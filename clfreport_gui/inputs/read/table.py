@@ -28,7 +28,7 @@ from clfreport_gui.inputs.read.arrays import (
 from clfreport_gui.inputs.read.cells import is_list, list_items
 from clfreport_gui.messages import Notice, UserError, choose_columns, file_settings, listing, tr, trn
 from clfreport_gui.progress import advance, side_by_side
-from clfreport_gui.request import ReadOptions
+from clfreport_gui.schema import ReadOptions
 
 HEAD_ROWS = 48  # every sample starts with these
 SAMPLE_ROWS = 2000

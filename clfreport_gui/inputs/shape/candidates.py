@@ -26,7 +26,8 @@ from clfreport_gui.inputs.shape.sequences import exploded
 from clfreport_gui.inputs.shape.tagged import tagged_table
 from clfreport_gui.inputs.shape.unstacking import unstacked
 from clfreport_gui.messages import UserError, file_settings, quoted, tr
-from clfreport_gui.request import ReadOptions, Source
+from clfreport_gui.request import Source
+from clfreport_gui.schema import ReadOptions
 
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"(?:[^"\\]|\\.)*"\s*:')
 _MOST_LOG_BYTES = 1 << 20

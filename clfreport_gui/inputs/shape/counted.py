@@ -6,14 +6,27 @@ from dataclasses import replace
 
 import numpy as np
 
+from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.read.arrays import from_numpy, from_texts
 from clfreport_gui.inputs.read.cells import cell_text
 from clfreport_gui.inputs.read.memory import MemoryTable
 from clfreport_gui.inputs.read.table import Origin, Table
 from clfreport_gui.inputs.shape.matrices import Matrix
-from clfreport_gui.messages import Notice, UserError, quoted, tr
+from clfreport_gui.messages import Notice, Remedy, UserError, quoted, tr
 
 _MOST_SHOWN = 40
+
+
+class OnlyShares(UserError):
+    """True classes run down its `amounts`."""
+
+    def __init__(self, file: str, names: tuple[Sequence[str], Sequence[str]], amounts: Array) -> None:
+        text = tr(
+            "{file} is a matrix of shares, which does not tell the sizes of the classes. Open the matrix of counts.",
+            file=file,
+        )
+        super().__init__(text, Remedy(tr("Draw it…"), opens="figure"))
+        self.names, self.amounts = names, amounts
 
 
 def matrix_tables(origin: Origin, matrices: Sequence[Matrix]) -> Iterator[Table]:
@@ -47,12 +60,6 @@ def _repeats(matrix: Matrix, other: Matrix) -> bool:
 def _either_way(origin: Origin, matrix: Matrix) -> Iterator[Table]:
     amounts, problem = matrix.amounts, matrix.problem
     whole = not (amounts % 1).any()
-    if _is_shares(matrix):
-        text = tr(
-            "{file} is a matrix of shares, which does not tell the sizes of the classes. Open the matrix of counts.",
-            file=origin.name,
-        )
-        problem = UserError(text)
     rows, columns = np.nonzero(amounts)
     if not len(rows):
         return
@@ -69,6 +76,9 @@ def _either_way(origin: Origin, matrix: Matrix) -> Iterator[Table]:
     corner = zip(matrix.down, amounts[:_MOST_SHOWN, :_MOST_SHOWN].tolist(), strict=False)
     origin.grid = [["", *matrix.across[:_MOST_SHOWN]], *([name, *map(cell_text, row)] for name, row in corner)]
     for truth, other in ((0, 1), (1, 0)):
+        if _is_shares(matrix):
+            names = matrix.down, matrix.across
+            problem = OnlyShares(origin.name, (names[truth], names[other]), amounts.T if truth else amounts)
         yield MemoryTable(
             replace(
                 origin,

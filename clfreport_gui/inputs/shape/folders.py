@@ -12,6 +12,7 @@ from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.read.formats import FORMATS
 from clfreport_gui.inputs.read.parts import PartsTable
 from clfreport_gui.inputs.read.table import HEAD_ROWS, SAMPLE_ROWS, NoRows, Table
+from clfreport_gui.inputs.read.versions import files_of
 from clfreport_gui.inputs.shape.paths import is_spark_part, lacking_a_fold, path_columns
 from clfreport_gui.messages import Notice, UserError, listing, quoted, tr, trn
 from clfreport_gui.progress import advance
@@ -69,11 +70,9 @@ def folder_tables(folder: Source, tables_of: Callable[[Source, int], Sequence[Ta
 def _files(folder: Source) -> dict[str, Source]:
     assert folder.path
     files = {}
-    for path in folder.members or folder.path.rglob("*"):
-        inner = path.relative_to(folder.path)
-        is_hidden = not folder.members and any(part[0] in "._" or part[:2] == "~$" for part in inner.parts)
-        if not is_hidden and path.is_file() and path.stat().st_size:
-            name = inner.as_posix()
+    for path in files_of(folder):
+        if path.stat().st_size:
+            name = path.relative_to(folder.path).as_posix()
             files[name] = Source(f"{folder.name}/{name}", path, options=replace(folder.options, shape="rows"))
         if len(files) > limits.MAX_FILES:
             text = tr(

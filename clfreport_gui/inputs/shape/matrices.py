@@ -87,7 +87,7 @@ def _are_alike(above: Row, row: Row) -> bool:
 
 def _amounts(file: str, rows: Sequence[Row]) -> tuple[Array, UserError | None]:
     cells = [cell for row in rows for cell in row]
-    thousands = all(re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", cell) for cell in cells if "," in cell)
+    thousands = all(re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", cell) for cell in cells if "," in cell)
     amounts = as_numbers(from_texts(cells), decimal_comma=not thousands).reshape(len(rows), -1)
     dotted = [cell for cell in cells if "." in cell and not cell.endswith("%")]
     if dotted and all(re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", cell) for cell in dotted) and len(dotted) < len(cells):

@@ -1,5 +1,6 @@
 """The rows behind the numbers: which to list, in what order, and their cells as text."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -23,6 +24,7 @@ from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.pipeline.browsing.spans import marked, token_column
 from clfreport_gui.progress import advance, chunks
 
+WORST_FIRST = "worst first"  # an order: the most confident mistakes, then the least confident hits
 _EXPORT_CELLS = 4_000_000
 _MOST_ORDERED_AS_LABELS = 20_000
 
@@ -72,6 +74,7 @@ class RowList:
             pair = comparison.pair_of(self.analysis.result.name)
             is_compared = pair and pair.second is self.analysis.result.breakdown
             mask = pair.changed_rows(selection.change) if pair and is_compared else np.zeros(truth.shape[0], bool)
+        mask = selection.rows.mask if selection.rows else mask
         if self.query.search:
             found = np.any(
                 [self._loaded.aligned(t, t.containing(self.query.search), False) for t in self._loaded.tables], axis=0
@@ -87,7 +90,8 @@ class RowList:
         return None if mask is None else positions(mask)
 
     def _sorted(self, rows: Array | None) -> Array | None:
-        column = next((column for column in self.columns if column.key == self.query.sort_by), None)
+        worst = RowColumn(WORST_FIRST, "", rank=self._surprises)
+        column = next((column for column in (*self.columns, worst) if column.key == self.query.sort_by), None)
         if column is None:
             return rows
         rows = np.arange(len(self._predictions), dtype=np.int32) if rows is None else rows
@@ -95,6 +99,23 @@ class RowList:
         advance()
         ranks = ranks.view(np.int8) if ranks.dtype == bool else ranks
         return rows[np.argsort(-ranks if self.query.descending else ranks, kind="stable")]
+
+    def _surprises(self, rows: Array) -> Array:
+        right, scoring = (
+            is_right(self._predictions.truth[rows], self._evaluation.predicted[rows]),
+            self._evaluation.scoring,
+        )
+        if scoring is None:
+            return right
+        sure = self._confidences(rows)
+        if scoring.scores.is_binary and not scoring.is_probability:  # by how far it lies past the threshold
+            cut = scoring.scores.turned(self._evaluation.threshold or 0.0)
+            sure -= np.where(self._evaluation.predicted[rows] == self._predictions.positive, cut, -cut)
+        turn = np.arctan(np.nan_to_num(sure))
+        return np.asarray(np.where(right, 4 + turn, -turn))
+
+    def rows_at(self, part: slice) -> Array:
+        return np.arange(*part.indices(len(self))) if self._rows is None else self._rows[part]
 
     def _source_ranks(self, column: RowColumn, rows: Array) -> Array:
         import pyarrow.compute as pc
@@ -125,7 +146,7 @@ class RowList:
         roles = loaded.roles.models[evaluation.model.place]
 
         def from_file(column: Column) -> RowColumn:
-            title = Field.of(column).shown(loaded.tables)
+            title = tr("(index)") if column.is_index and not column.header else Field.of(column).shown(loaded.tables)
             name = None if column.place in column.table.vectors else reference(Field.of(column), loaded.tables)
             return RowColumn(f"{column.table.name}:{column.name}", title, column.is_numeric, column, filter_name=name)
 
@@ -225,7 +246,7 @@ class RowList:
     def cells(self, part: slice, columns: Sequence[RowColumn] | None = None) -> list[pa.Array]:
         """The text of the listed rows `part`, by column."""
         columns = columns or self.columns
-        rows = np.arange(*part.indices(len(self))) if self._rows is None else self._rows[part]
+        rows = self.rows_at(part)
         found = {column: column.cells(rows) for column in columns if column.cells}
         with plain_errors(self.analysis.title):
             for table in self._loaded.tables:
@@ -252,6 +273,12 @@ class RowList:
         titled = len(columns) > 1 and part.stop - part.start > 1
         titles = delimited([[column.title for column in columns]] * titled, "\t")
         return (titles + b"".join(_joined(arrays, "\t") for arrays in self._pieces(part, columns)).decode())[:-2]
+
+
+def short_number(cell: str) -> str:
+    """For the eye: a float that was saved with all 17 digits."""
+    found = re.fullmatch(r"-?(\d+)\.\d{7,}(e-?\d+)?", cell.strip())
+    return f"{float(cell):.{max(len(found[1]) + 2, 4)}g}" if found else cell
 
 
 def _joined(arrays: list[pa.Array], delimiter: str) -> bytes:

@@ -9,25 +9,36 @@ from pathlib import Path
 from clfreport_gui import APP_NAME
 from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.core.terms import USUAL
+from clfreport_gui.inputs.shape.counted import OnlyShares
 from clfreport_gui.messages import tr, untranslated
 from clfreport_gui.outputs import markup
 from clfreport_gui.outputs.delimited import delimited, sheet_csv
-from clfreport_gui.outputs.files import write_file
+from clfreport_gui.outputs.files import write_file, writing
 from clfreport_gui.outputs.json_report import report_json
 from clfreport_gui.outputs.report_sheets import combined_report_sheet, diagnostic_sheet, report_sheet
-from clfreport_gui.outputs.sheet import Cell, Heading, Sheet
+from clfreport_gui.outputs.sheet import Cell, Heading, Picture, Sheet
 from clfreport_gui.outputs.text import printable, report_text, sheet_text
 from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.pipeline.exporting import methods
 from clfreport_gui.pipeline.exporting.formats import IMAGES, Export
-from clfreport_gui.pipeline.exporting.subjects import OF_EVERY_MODEL, figure_of, sheets_of
-from clfreport_gui.pipeline.plots import possible_plots
-from clfreport_gui.request import EVERY_MODEL
+from clfreport_gui.pipeline.exporting.subjects import OF_EVERY_MODEL, sheets_of
+from clfreport_gui.pipeline.notices import ROUTINE
+from clfreport_gui.pipeline.plots import chosen_plot, possible_plots
+from clfreport_gui.request import EVERY_MODEL, PLOTS, Request
 
-_MOST_CLASSES_ON_A_PAGE = 40
+_MOST_CLASSES_ON_A_PAGE, _MOST_CLASSES_IN_WORD = 40, 8
+_MOST_MODELS_IN_A_CELL = 4
 
 
 def export(analysis: Analysis, what: Export, path: Path, other_input: Path | None = None) -> None:
+    if what.format == "analysis":
+        from clfreport_gui.pipeline.saved import check_replaceable
+
+        with writing(path):
+            check_replaceable(path)
+            files = [own.path for own in analysis.versions]  # it may stand in the folder that it is of
+            write_file(path, [saved_bytes(analysis, path.parent, what.tab)], files)
+        return
     pieces = render(analysis, what)
     if what.format == "text":  # on a terminal the notices say this, but a file travels alone
         scope = methods.report_sentences(analysis, analysis.result) if what.subject == "report" else []
@@ -37,6 +48,20 @@ def export(analysis: Analysis, what: Export, path: Path, other_input: Path | Non
         sentences = [*([] if is_plain else scope), *methods.doubts(analysis)]
         pieces = [*pieces, "".join(f"\n{printable(sentence)}\n" for sentence in sentences).encode()]
     save(analysis, pieces, path, other_input, is_csv=what.format == "csv")
+
+
+def export_shares(shares: OnlyShares, request: Request, file_format: str, path: Path) -> None:
+    from clfreport_gui.outputs.figures import figure_bytes
+    from clfreport_gui.pipeline.exporting.figures import figure_of_shares
+
+    inputs = [own for source in request.sources for own in source.paths]
+    write_file(path, [figure_bytes(figure_of_shares(shares, request), file_format)], inputs)
+
+
+def saved_bytes(analysis: Analysis, folder: Path | None, tab: str | None = None) -> bytes:
+    from clfreport_gui.pipeline.saved import Saved, analysis_bytes
+
+    return analysis_bytes(Saved(analysis.request.pinning(analysis.schema), tab), folder)
 
 
 def save(
@@ -55,13 +80,26 @@ def report_for_clipboard(analysis: Analysis) -> tuple[str, str]:
     return text, markup.sheet_html(sheet, numbers)
 
 
+def report_as(analysis: Analysis, file_format: str) -> tuple[str, None]:
+    """For the clipboard."""
+    return _text(analysis, Export("report", file_format)), None
+
+
 def render(analysis: Analysis, what: Export) -> Iterable[bytes]:
     if what.subject in ("rows", "mistakes"):
         from clfreport_gui.pipeline.browsing.rows import RowList, RowQuery
 
         return RowList(analysis, RowQuery(mistakes_only=what.subject == "mistakes")).csv()
+    if what.format == "analysis":
+        return [saved_bytes(analysis, Path.cwd())]
     if what.format in IMAGES:
-        return [figure_of(analysis, what)]
+        from clfreport_gui.pipeline.exporting.figures import image_of
+
+        return [image_of(analysis, what)]
+    if what.format == "docx":
+        from clfreport_gui.outputs.word import document
+
+        return [document(*_contents(analysis, what, _MOST_CLASSES_IN_WORD), _numbers(analysis, what))]
     if what.format == "xlsx":
         return [_workbook(analysis, what)]
     return [_text(analysis, what).encode()]
@@ -160,17 +198,42 @@ def _workbook(analysis: Analysis, what: Export) -> bytes:
     return workbook(sheets, _numbers(analysis, what))
 
 
-def _page(analysis: Analysis, what: Export) -> str:
-    def figure(title: str, subject: str) -> tuple[str, bytes]:
-        return title, figure_of(analysis, replace(what, subject=subject, format="png", dpi=min(what.dpi, 200)))
+def _picture(analysis: Analysis, subject: str, title: str, most_dpi: int) -> Picture:
+    from clfreport_gui.outputs.figures import figure_bytes
+    from clfreport_gui.pipeline.exporting.figures import figure_of
 
-    sections: list[Sheet | tuple[str, bytes]] = [*sheets_of(analysis, what)]
+    request = analysis.request
+    plot = request.view.plot if request.view.plot in possible_plots(analysis) else None
+    own = replace(analysis, request=request.changed(dpi=min(request.figure.dpi, most_dpi), plot=plot))
+    figure = figure_of(own, Export(subject, "png"))
+    return Picture(title, figure_bytes(figure, "png"), float(figure.get_figwidth()))
+
+
+def notebook_html(analysis: Analysis) -> str:
+    """The tables beside the heatmap, with no style that would reach the rest of the page."""
+    sheets = sheets_of(analysis, Export("report", ""))[:_MOST_MODELS_IN_A_CELL] + _beside_report(analysis)
+    return markup.html_fragment(sheets, _picture(analysis, "matrix", tr("Heatmap"), 160), analysis.numbers)
+
+
+def _contents(analysis: Analysis, what: Export, most_classes: int) -> tuple[list[Sheet | Picture], str, list[str]]:
+    """Of a document: its tables and figures, the line on methods, and the notices."""
+    sections: list[Sheet | Picture] = [*sheets_of(analysis, what)]
+    dpi, say = 200 if what.format == "html" else 600, analysis.terms.say
     if what.subject == "report":
-        small = analysis.matrix.shape[0] <= _MOST_CLASSES_ON_A_PAGE
-        sections.append(figure(tr("Heatmap"), "matrix"))
-        sections += sheets_of(analysis, Export("matrix", "")) if small else []
+        sections.append(_picture(analysis, "matrix", say("Confusion matrix"), dpi))
+        sections += sheets_of(analysis, Export("matrix", "")) if analysis.matrix.shape[0] <= most_classes else []
         sections += _beside_report(analysis, *_in_full(analysis))
-        sections += [figure(tr("Curves"), "curves")] if possible_plots(analysis) else []
-    notices = [notice.text for notice in analysis.notices]
-    title = f"{analysis.title} - {APP_NAME}"
-    return markup.html_page(title, methods.methods_line(analysis), notices, sections, _numbers(analysis, what))
+        if kind := chosen_plot(analysis):
+            sections.append(_picture(analysis, "curves", say(PLOTS[kind]), dpi))
+    notices = [own.text for own in analysis.notices if what.format == "html" or own.kind not in ROUTINE]
+    return sections, methods.methods_line(analysis), notices
+
+
+def _page(analysis: Analysis, what: Export) -> str:
+    examples = []
+    if what.examples:
+        from clfreport_gui.pipeline.browsing.samples import worst_mistakes
+
+        examples = worst_mistakes(analysis, what.examples)
+    contents = _contents(analysis, what, _MOST_CLASSES_ON_A_PAGE)
+    return markup.html_page(f"{analysis.title} - {APP_NAME}", *contents, examples, _numbers(analysis, what))

@@ -8,18 +8,20 @@ FORMATS = {
     "text": (".txt", mark("Text")),
     "csv": (".csv", mark("CSV")),
     "xlsx": (".xlsx", mark("Excel workbook")),
+    "docx": (".docx", mark("Word document")),
     "html": (".html", mark("Web page")),
     "markdown": (".md", mark("Markdown")),
     "latex": (".tex", mark("LaTeX")),
     "json": (".json", mark("JSON")),
+    "analysis": (".clfreport", mark("Saved analysis")),
     "png": (".png", mark("PNG image")),
     "svg": (".svg", mark("SVG image")),
     "pdf": (".pdf", mark("PDF figure")),
 }
 IMAGES = ("png", "svg", "pdf")
-_TABLES = ("csv", "xlsx", "text", "html", "markdown", "latex")
+_TABLES = ("csv", "xlsx", "docx", "text", "html", "markdown", "latex")
 SUBJECTS = {
-    "report": (*_TABLES, "json"),
+    "report": (*_TABLES, "json", "analysis"),
     "matrix": (*_TABLES, *IMAGES),
     "confusions": _TABLES,
     "groups": _TABLES,
@@ -42,11 +44,10 @@ def format_of(suffix: str) -> str | None:
 class Export:
     subject: str
     format: str
-    size: tuple[float, float] | None = None  # of a figure, in inches; by default it follows the classes
-    dpi: int = 300
     code: int | None = None  # the class whose curves are wanted
+    tab: str | None = None  # of the window, for a saved analysis
+    examples: int = 0  # of mistakes, for a web page
 
 
-FIGURE_INCHES = (2, 40)
-FIGURE_DPI = (50, 1200)
+MOST_EXAMPLES = 500
 MOST_PIXELS = 200_000_000

@@ -7,11 +7,12 @@ from clfreport_gui.core.bootstrap import DRAWS
 from clfreport_gui.core.formatting import amount_text
 from clfreport_gui.core.report import undefined_notices
 from clfreport_gui.core.result import Result
-from clfreport_gui.messages import listing, tr, trn
+from clfreport_gui.messages import listing, paragraph, tr, trn
 from clfreport_gui.outputs.command import command_line, options_for
 from clfreport_gui.outputs.decisions import cut_text, decision_rule, population_sentence
 from clfreport_gui.pipeline.analysis import Analysis
 from clfreport_gui.pipeline.notices import CAUTIONS, ROUTINE, unit_sentence
+from clfreport_gui.request import FigureStyle
 
 
 def scope_of(analysis: Analysis, *, with_run: bool = True, with_group: bool = True) -> dict[str, Any]:
@@ -134,9 +135,9 @@ def methods_line(analysis: Analysis) -> str:
     sentences.append(tr("Undefined values count as {value}.", value=request.report.zero_division))
     if request.report.intervals or analysis.result.is_diagnostic:
         sentences.append(interval_sentence(analysis.result))
-    if options := options_for(request.choices()):
+    if options := options_for(request.changed(images=None, **vars(FigureStyle())).choices()):
         sentences.append(tr("Options: {options}", options=command_line(options)))
-    return " ".join(sentences)
+    return paragraph(sentences)
 
 
 def interval_sentence(result: Result) -> str:

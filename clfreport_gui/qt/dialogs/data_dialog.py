@@ -19,7 +19,8 @@ from clfreport_gui.qt.shell.session import Session, with_other_columns
 from clfreport_gui.qt.shell.tasks import Task
 from clfreport_gui.qt.views.file_preview import FilePreview
 from clfreport_gui.qt.views.orientation import Orientation
-from clfreport_gui.request import SHAPES, ReadOptions, Request, RoleChoices
+from clfreport_gui.request import SHAPES, Request, RoleChoices
+from clfreport_gui.schema import ReadOptions
 
 _ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "shift_jis", "euc_kr", "cp1252", "cp1250", "cp1251")
 _DELIMITERS = {

@@ -9,9 +9,10 @@ from matplotlib.figure import Figure
 from clfreport_gui.outputs.curve_plots import draw_curves
 from clfreport_gui.outputs.figures import new_figure
 from clfreport_gui.outputs.heatmap import draw_heatmap
+from clfreport_gui.outputs.heatmap_grid import Grid
 from clfreport_gui.qt.kit.frames import Canvas, Frame, Picture
 
-__all__ = ["draw_curves", "draw_heatmap", "render"]
+__all__ = ["Grid", "draw_curves", "draw_heatmap", "render"]
 
 
 def render(canvas: Canvas, subject: object, draw: Callable[[Figure], Mapping[str, Axes]]) -> Picture:

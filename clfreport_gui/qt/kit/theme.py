@@ -16,6 +16,7 @@ QStatusBar::item {{ border: none }}
 QSplitter::handle {{ background: transparent }}
 QFrame[card=true] {{ background: {paper}; border: 1px solid {line}; border-radius: 6px }}
 QFrame[tone=notice] {{ background: {notice}; border-radius: 5px }}
+QFrame[tone=aside] {{ background: {selected}; border-radius: 5px }}
 QFrame[tone=error] {{ background: {alarm}; border-radius: 5px }}
 #drop {{ background: {paper}; border: 2px dashed {line}; border-radius: 12px }}
 QPushButton[link=true] {{ color: {accent}; border: 1px solid transparent; border-radius: 4px; padding: 2px 6px;
@@ -56,7 +57,6 @@ QSlider::handle {{ width: 14px; margin: -5px 0; background: {accent}; border-rad
 QSlider::handle:disabled {{ background: {line} }}
 QSlider::handle:focus {{ background: {ink} }}
 #summaries {{ border-top: 1px solid {line} }}
-QTabWidget::pane {{ border: none; border-top: 1px solid {line} }}
 QTabBar::tab {{ background: transparent; color: {faint_ink}; padding: 5px 12px; border-bottom: 2px solid transparent }}
 QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {accent} }}
 QTabBar::tab:selected:focus {{ color: {accent} }}

@@ -2,8 +2,8 @@
 
 import logging
 import os
-import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 from typing import NoReturn
@@ -14,28 +14,30 @@ from PySide6.QtWidgets import QApplication
 
 from clfreport_gui import APP_NAME, __version__
 from clfreport_gui.messages import ASSETS, UserError, tr
+from clfreport_gui.outputs.files import leave_no_drafts
 from clfreport_gui.qt.shell import tasks
 from clfreport_gui.qt.shell.garbage import GarbageCollector
 from clfreport_gui.qt.shell.main_window import MainWindow
 from clfreport_gui.request import Source
 
 
-def run(arguments: list[str]) -> NoReturn:
+def run(begin: Callable[[MainWindow], object], language: str | None = None) -> NoReturn:
     # Painting calls into Python many times, and each call waits this long if a worker is busy in Python.
     sys.setswitchinterval(0.0005)
-    app = QApplication(arguments[:1])
+    app = QApplication(sys.argv[:1])
     app.setApplicationName(APP_NAME)
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("clfreport-gui")
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
-    window = MainWindow()
+    window = MainWindow(language)
     GarbageCollector(window.session)
     sys.excepthook = ErrorReporter(window, log_path())
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    leave_no_drafts()
     if sys.platform == "darwin":
         app.installEventFilter(FileOpenFilter(window))
     window.show()
-    QTimer.singleShot(0, lambda: window.start([Source.at(name) for name in arguments[1:]]))
+    QTimer.singleShot(0, window.start)
+    QTimer.singleShot(0, lambda: begin(window))
     status = app.exec()
     tasks.finish_exports()
     logging.shutdown()

@@ -1,6 +1,5 @@
 """The window's frame: menus, the error strip, and either the welcome page or the workspace."""
 
-from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -12,10 +11,11 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from clfreport_gui import APP_NAME
 from clfreport_gui.messages import LANGUAGES, Question, UserError
 from clfreport_gui.qt.kit import theme
-from clfreport_gui.qt.kit.strip import strip
+from clfreport_gui.qt.kit.strip import Strip
 from clfreport_gui.qt.kit.widgets import clear, column, holding
 from clfreport_gui.qt.shell.exporter import Exporter
 from clfreport_gui.qt.shell.garbage import import_for_good
+from clfreport_gui.qt.shell.live import Live
 from clfreport_gui.qt.shell.menus import Menus
 from clfreport_gui.qt.shell.opener import Opener, sources_in
 from clfreport_gui.qt.shell.session import Session
@@ -23,7 +23,7 @@ from clfreport_gui.qt.shell.settings import Settings
 from clfreport_gui.qt.shell.status import StatusBar
 from clfreport_gui.qt.shell.tasks import Task
 from clfreport_gui.qt.views.welcome import Welcome
-from clfreport_gui.request import Request, Source
+from clfreport_gui.request import Request
 
 if TYPE_CHECKING:
     from clfreport_gui.qt.shell.workspace import Workspace
@@ -31,11 +31,15 @@ if TYPE_CHECKING:
 
 
 class MainWindow(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, language: str | None = None) -> None:
         super().__init__()
+        self._language = language  # for this run alone
         self.settings, self.session = Settings(), Session(self)
+        self.session.first = Request().changed(**self.settings.figure_style())
         self.opener = Opener(self, self.session, self.settings)
-        self.exporter = Exporter(self, self.session, self.opener)
+        self.exporter = Exporter(self, self.session, self.opener, self.settings)
+        self.live = Live(self, self.session)
+        self.live.set_on(self.is_live)
         self.workspace: Workspace | None = None
         self.question: QuestionPage | None = None
         self.setWindowTitle(APP_NAME)
@@ -49,21 +53,24 @@ class MainWindow(QMainWindow):
             room = self.screen().availableSize()
             self.resize(min(1280, room.width() - 4), min(820, room.height() - 32))
 
-    def start(self, sources: Sequence[Source]) -> None:
+    @property
+    def is_live(self) -> bool:
+        return self.settings.choice("live", ["off"]) != "off"
+
+    def start(self) -> None:
         """The heavy libraries load now that the window is there, one after the other."""
         libraries, drawing = Task(self, "analysis"), Task(self, "figures")
         libraries.done.connect(lambda: drawing.start(partial(import_module, "clfreport_gui.qt.kit.rendering")))
         libraries.done.connect(lambda: import_module("clfreport_gui.qt.shell.workspace"))
         libraries.start(partial(import_for_good, "clfreport_gui.pipeline.analysis"))
-        if sources:
-            self.session.open(sources)
 
     def _build(self) -> None:
-        theme.apply_language(self.settings.choice("language", LANGUAGES))
+        theme.apply_language(self._language or self.settings.choice("language", LANGUAGES))
         theme.apply_theme(self.settings.choice("theme", theme.THEMES))
         self.status = StatusBar(self.session)
         self.setStatusBar(self.status)
         self.exporter.report_to(self.status)
+        self.status.watch(self.live.task)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
         self._errors, self._page, self._asking = column(), column(Welcome(self.opener)), column()
@@ -74,6 +81,7 @@ class MainWindow(QMainWindow):
     def set_preference(self, key: str, value: str) -> None:
         """Theme and language are in every widget, so the window's contents are built anew."""
         self.settings.store(key, value)
+        self._language = None if key == "language" else self._language
         self._rebuild()
         if key == "language" and self.session.analysis and not self.session.task.running:
             self.session.submit(self.session.request)  # for the notices
@@ -105,7 +113,7 @@ class MainWindow(QMainWindow):
             self.workspace = Workspace(self._page, self.session, self.menus, self.exporter, self.settings, self.status)
             self.workspace.painted.connect(self._show_title)
             self.session.changed.emit()  # for the views that were not there to hear it
-            self.workspace.report.setFocus()
+            self.workspace.focus_first()
 
     def _show_title(self) -> None:
         asked = self.session.refusal[0] if self.question and self.session.refusal else None
@@ -121,7 +129,7 @@ class MainWindow(QMainWindow):
         clear(self._errors)
         apply = partial(self.session.apply, request=request)
         self._errors.setContentsMargins(8, 6, 8, 0)
-        self._errors.addWidget(strip(str(error), "error", error.remedies, apply, self._forget_error))
+        self._errors.addWidget(Strip((str(error), ""), "error", error.remedies, apply, self._forget_error))
 
     def _ask(self, request: Request, question: Question) -> None:
         """A question is no error, and doesn't stand over another file's numbers."""
@@ -151,6 +159,10 @@ class MainWindow(QMainWindow):
     def open_editor(self, editor: str, request: Request) -> None:
         if editor == "file":
             self.opener.choose_more(request)
+        elif editor == "figure" and self.session.refusal:
+            self.exporter.ask_for_shares(request, self.session.refusal[1])
+        elif editor == "locate":
+            self.opener.locate(request)
         else:
             from clfreport_gui.qt.dialogs.editors import open_editor
 
@@ -169,10 +181,12 @@ class MainWindow(QMainWindow):
     def _save_layout(self) -> None:
         self.settings.store("geometry", self.saveGeometry())
         if self.workspace:
-            self.workspace.save_layout()
+            self.workspace.panes.save()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._save_layout()
+        self.opener.remember()
+        self.live.set_on(False)
         _stop_work_of(self, but=self.exporter)
         super().closeEvent(event)
 

@@ -17,6 +17,7 @@ from clfreport_gui.typed_matrix import typed_in
 
 if TYPE_CHECKING:
     from clfreport_gui.qt.shell.main_window import MainWindow
+    from clfreport_gui.qt.shell.workspace import Workspace
 
 Key = QKeySequence.StandardKey
 
@@ -61,8 +62,13 @@ class Menus(QMenuBar):
         menu.addSeparator()
         self._action(menu, tr("&Add a model…"), lambda: opener.choose_more(session.request), "Ctrl+Shift+O")
         self._action(menu, tr("Re&load"), session.reload, "F5", always=True)
+        self._watch = self._action(menu, tr("Reload &when files change"), self._toggle_watch, always=True)
+        self._watch.setCheckable(True)
+        self._watch.setChecked(self._window.is_live)
+        self._action(menu, tr("Start afres&h"), session.start_afresh)
         self._action(menu, tr("&Stop or clear selection"), self._escape, "Esc", always=True)
         menu.addSeparator()
+        self._action(menu, tr("Sa&ve analysis…"), self._window.exporter.save_analysis, "F12")
         self.export = menu.addMenu(tr("&Export"))
         self._exports = {
             (subject, figure): self._action(
@@ -70,8 +76,8 @@ class Menus(QMenuBar):
             )
             for subject, figure, title, keys in (
                 ("report", False, tr("&Report…"), "Ctrl+S"),
-                ("matrix", True, tr("&Heatmap…"), "Ctrl+Shift+S"),
-                ("matrix", False, tr("&Matrix…"), ""),
+                ("matrix", True, tr("Matrix as a f&igure…"), "Ctrl+Shift+S"),
+                ("matrix", False, tr("&Matrix as a table…"), ""),
                 ("confusions", False, tr("&Confusions…"), ""),
                 ("groups", False, tr("&Groups…"), ""),
                 ("scores", False, tr("Measures of the &scores…"), ""),
@@ -84,6 +90,9 @@ class Menus(QMenuBar):
                 ("comparison", True, tr("&Difference heatmap…"), ""),
             )
         }
+        self._examples = self._action(
+            self.export, tr("&Web page with examples of mistakes…"), self._window.exporter.ask_for_examples
+        )
         menu.addSeparator()
         self._action(menu, tr("&Quit"), self._window.close, "Ctrl+Q", always=True).setMenuRole(
             QAction.MenuRole.QuitRole
@@ -91,12 +100,19 @@ class Menus(QMenuBar):
 
     def _add_edit_menu(self) -> None:
         exporter, menu = self._window.exporter, self.addMenu(tr("&Edit"))
+        self._undo = self._action(menu, tr("U&ndo"), lambda: self._session.step(back=True), Key.Undo)
+        self._redo = self._action(menu, tr("R&edo"), lambda: self._session.step(back=False))
+        self._redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        menu.addSeparator()
         self._action(menu, tr("&Copy"), self._copy, Key.Copy)
         copies = [
             self._action(menu, tr("Copy &report"), exporter.copy_report, "Ctrl+Shift+C"),
+            self._action(menu, tr("Copy as Mar&kdown"), partial(exporter.copy_as, "markdown")),
+            self._action(menu, tr("Copy as LaTe&X"), partial(exporter.copy_as, "latex")),
             self._action(menu, tr("Copy &figure"), exporter.copy_figure),
             self._action(menu, tr("Copy as co&mmand"), exporter.copy_command),
         ]
+        self.of_heatmap = [copies[3], self._exports["matrix", True], self._exports["matrix", False]]
         self.export.addSeparator()
         self.export.addActions(copies)
         self.paste = self._action(menu, tr("&Paste predictions"), self._paste, Key.Paste, always=True)
@@ -113,7 +129,18 @@ class Menus(QMenuBar):
             menu, tr("95% &intervals"), lambda: session.change(intervals=not session.request.report.intervals), "Ctrl+I"
         )
         self._intervals.setCheckable(True)
-        self._action(menu, tr("&Find a class"), self._find_class, Key.Find)
+        self._percent = self._action(
+            menu, tr("&Percentages"), lambda: session.change(percent=not session.shown.numbers.percent)
+        )
+        self._percent.setCheckable(True)
+        self._action(menu, tr("&Find a class"), partial(self._in_workspace, lambda own: own.find_class()), Key.Find)
+        menu.addSeparator()
+        for title, do, keys in (
+            (tr("&Maximise or restore the pane"), lambda own: own.panes.focused.maximise.click(), "Ctrl+M"),
+            (tr("Fold or unfold the &rows"), lambda own: own.panes.below.fold.click(), "Ctrl+R"),
+            (tr("R&eset the layout"), lambda own: own.panes.reset(), ""),
+        ):
+            self._action(menu, title, partial(self._in_workspace, do), keys)
         menu.addSeparator()
         system = {"system": tr(THEMES["system"])}
         self._add_preference(menu.addMenu(tr("&Theme")), "theme", {key: tr(title) for key, title in THEMES.items()})
@@ -132,7 +159,7 @@ class Menus(QMenuBar):
         self._recent.clear()
         for paths in self._window.opener.recent():
             title = without_shortcut(recent_title(paths))
-            self._action(self._recent, title, partial(self._window.opener.open_paths, paths), always=True)
+            self._action(self._recent, title, partial(self._window.opener.open_recent, paths), always=True)
         if self._recent.isEmpty():
             self._recent.addAction(tr("No recent files")).setEnabled(False)
 
@@ -140,9 +167,13 @@ class Menus(QMenuBar):
         """While work is under way the report on show is stale, so it can't be exported or built on."""
         for action in self._need_report:
             action.setEnabled(self._session.is_current)
+        self._undo.setEnabled(self._session.is_current and bool(self._session.history.past))
+        self._redo.setEnabled(self._session.is_current and bool(self._session.history.future))
         self._intervals.setChecked(self._session.request.report.intervals)
         self.columns.setEnabled(self._session.is_current and not typed_in(self._session.request))
         analysis = self._session.analysis
+        self._percent.setChecked(bool(analysis and analysis.numbers.percent))
+        self._examples.setVisible(bool(analysis and analysis.columns.can_filter))
         self.filter.setEnabled(self._session.is_current and analysis is not None and analysis.columns.can_filter)
         self.population.setVisible(not (analysis and (analysis.predictions.multilabel or analysis.dataset.tagging)))
         scoring = analysis and analysis.result.evaluation.scoring
@@ -160,8 +191,17 @@ class Menus(QMenuBar):
             bool(analysis and any(own.evaluation.scoring for own in analysis.results))
         )
 
+    def _toggle_watch(self) -> None:
+        self._window.settings.store("live", "on" if self._watch.isChecked() else "off")
+        self._window.live.set_on(self._watch.isChecked())
+
     def _escape(self) -> None:
-        if not self._window.status.cancel():
+        workspace = self._window.workspace
+        if self._window.status.cancel():
+            return
+        if workspace and (pane := workspace.panes.maximised):
+            pane.maximise.setChecked(False)
+        else:
             self._session.clear_selection()
 
     def _copy(self) -> None:
@@ -172,9 +212,9 @@ class Menus(QMenuBar):
         if not (take and take(QApplication.clipboard().text())):
             self._window.opener.paste()
 
-    def _find_class(self) -> None:
+    def _in_workspace(self, do: Callable[["Workspace"], object]) -> None:
         if workspace := self._window.workspace:
-            workspace.find_class()
+            do(workspace)
 
     def _swap(self) -> None:
         self._session.change(swap=not self._session.request.roles.swap, model=None, baseline=None)

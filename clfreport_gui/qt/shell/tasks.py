@@ -14,7 +14,7 @@ from clfreport_gui.messages import UserError
 from clfreport_gui.progress import Cancelled, advance, observed
 
 # Each is one thread. Matplotlib is not thread-safe, so all that it does is on "figures".
-Lane = Literal["analysis", "figures", "details", "rows", "cells", "export"]
+Lane = Literal["analysis", "figures", "details", "rows", "cells", "export", "watch", "images"]
 
 _POLL_MS = 4
 

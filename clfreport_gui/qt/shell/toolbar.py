@@ -35,10 +35,10 @@ class Toolbar(QWidget):
         self.orientation = Orientation(menus.swap.trigger)
         self.options = button(tr("Options"), self._show_options)
         self.panel: OptionsPanel | None = None
-        self._paste = button(tr("Paste"), menus.paste.trigger)
-        start = button(tr("Open…"), menus.open.trigger), self._paste, self.export
+        start = button(tr("Open…"), menus.open.trigger), self.export
         self._columns = button(tr("Data…"), menus.columns.trigger)
-        end = self.filter, self._columns, button(tr("Labels…"), menus.labels.trigger), self.options
+        self._labels = button(tr("Labels…"), menus.labels.trigger)
+        end = self.filter, self._columns, self._labels, self.options
         self.setLayout(row(*start, 12, self._roles, self.orientation, None, *end))
         session.changed.connect(self._refresh)
 
@@ -47,7 +47,7 @@ class Toolbar(QWidget):
 
     def _make_room(self) -> None:
         """In a narrow window, the buttons that the menus also have give way to the names of columns and models."""
-        give_way(self, [self._paste, self.filter] if self._can_filter else [self._paste])
+        give_way(self, [self._labels, self.filter] if self._can_filter else [self._labels])
 
     def _references(self) -> tuple[str, str]:
         columns = self._session.shown.columns

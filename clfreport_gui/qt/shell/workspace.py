@@ -1,13 +1,15 @@
-"""Lays out the views of an open report."""
+"""The views of an open report, in their panes."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from clfreport_gui.messages import tr
-from clfreport_gui.qt.kit.widgets import card, column
+from clfreport_gui.pipeline.analysis import Analysis
+from clfreport_gui.qt.kit.pages import Pages
+from clfreport_gui.qt.kit.widgets import Line, column, holding, row
 from clfreport_gui.qt.shell.exporter import Exporter
 from clfreport_gui.qt.shell.menus import Menus
+from clfreport_gui.qt.shell.panes import Needs, Panes
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.settings import Settings
 from clfreport_gui.qt.shell.status import StatusBar
@@ -17,20 +19,20 @@ from clfreport_gui.qt.views.compare_tab import CompareTab
 from clfreport_gui.qt.views.confusions_tab import ConfusionsTab
 from clfreport_gui.qt.views.curves_tab import CurvesTab
 from clfreport_gui.qt.views.diagnostic_view import DiagnosticView
-from clfreport_gui.qt.views.explanation_view import ExplanationView
 from clfreport_gui.qt.views.groups_tab import GroupsTab
 from clfreport_gui.qt.views.headline import Headline
+from clfreport_gui.qt.views.inspector import Inspector
 from clfreport_gui.qt.views.matrix_editor import MatrixEditor
 from clfreport_gui.qt.views.matrix_tab import MatrixTab
-from clfreport_gui.qt.views.notices import NoticeList
+from clfreport_gui.qt.views.notices import AsideView, NoticeList
 from clfreport_gui.qt.views.report_view import ReportView
 from clfreport_gui.qt.views.rows_view import RowsView
-from clfreport_gui.qt.views.tab import Tab
 from clfreport_gui.qt.views.threshold_bar import ThresholdBar
 from clfreport_gui.typed_matrix import typed_in
 
-_EXPLANATION_HEIGHT, _LEAST_EXPLANATION_HEIGHT = 250, 180
-_CARD_EDGES = 10
+# Heights, in pixels.
+_LEAST_MATRIX, _OF_A_CLASS, _AROUND_A_MATRIX, _OF_A_PLOT = 320, 24, 150, 430
+_LEAST_ROWS = 180
 
 
 class Workspace(QWidget):
@@ -48,80 +50,99 @@ class Workspace(QWidget):
         super().__init__()
         # From the outside in: whenever a widget gets another parent, all that it holds is styled again.
         page.addWidget(self)
-        self._session, self._settings, self._exporter = session, settings, exporter
+        self._session, self._exporter = session, exporter
         self._title = session.shown.title
         self._opened: object = None
-        self.toolbar, self.headline = Toolbar(session, menus), Headline(session)
-        self.chips = Chips(session)
-        self.threshold, self.notices = ThresholdBar(session), NoticeList(session)
-        self.report, self.explanation = ReportView(session), ExplanationView(session)
-        self.matrix, self.confusions, self.curves = MatrixTab(session), ConfusionsTab(session), CurvesTab(session)
-        self.compare, self.groups = CompareTab(session), GroupsTab(session)
-        self.rows, self.editor = RowsView(session, exporter), MatrixEditor(session)
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName(tr("Views"))
-        self._optional: dict[Tab, str] = {
-            self.confusions: tr("Confusions"),
-            self.curves: tr("Curves"),
-            self.compare: tr("Compare"),
-            self.groups: tr("Groups"),
-        }
-        self._below, self._grids = QStackedWidget(), QStackedWidget()
-        self.diagnostic = DiagnosticView(session)
-        body = _splitter(Qt.Orientation.Horizontal, self)
-        left, right = (_splitter(Qt.Orientation.Vertical, body) for _ in range(2))
-        for side, part in ((left, self._grids), (left, self.explanation), (right, self.tabs), (right, self._below)):
-            card(part, side)
-        self.tabs.addTab(self.matrix, tr("Matrix"))
-        for tab, title in self._optional.items():
-            self.tabs.addTab(tab, title)
-        self._grids.addWidget(self.report)
-        self._grids.addWidget(self.diagnostic)
-        self.diagnostic.reshaped.connect(self._fit)
-        self._below.addWidget(self.rows)
-        self._below.addWidget(self.editor)
-        self._splitters = {"left": left, "right": right, "columns": body}
-        # A divider that the user has placed stays there. The others follow the size of the report.
-        self._placed = {key for key, splitter in self._splitters.items() if splitter.restoreState(settings.state(key))}
-        for key, splitter in self._splitters.items():
-            splitter.splitterMoved.connect(lambda *_, key=key: self._placed.add(key))
-        layout = column(self.toolbar, self.chips, self.headline, self.threshold, self.notices, body, grow=body)
+        self.toolbar, self.chips, self.headline = Toolbar(session, menus), Chips(session), Headline(session)
+        self.threshold, self.aside, self.notices = ThresholdBar(session), AsideView(session), NoticeList(session)
+        self.panes = Panes(self, settings)
+        self._fill_left()
+        self._fill_right(menus)
+        bars = self.toolbar, self.chips, self.headline, self.threshold, self.aside, self.notices
+        layout = column(*bars, self.panes, spacing=5, grow=self.panes)
         layout.setContentsMargins(8, 6, 8, 0)
         self.setLayout(layout)
         status.watch(self.rows.task)
-        body.installEventFilter(self)
-        self.report.reshaped.connect(self._fit)
         self.matrix.heatmap.painted.connect(self.painted)
-        self.tabs.currentChanged.connect(self._note_figure)
-        self.compare.page_turned.connect(self._note_figure)
+        self.tabs.currentChanged.connect(self._turned)
+        self.curves.class_chosen.connect(lambda code: setattr(exporter, "curve_class", code))
+        self.compare.page_turned.connect(self._turned)
         session.changed.connect(self._refresh)
         session.task.running_changed.connect(self._wait_for_files)
 
+    def _fill_left(self) -> None:
+        self._grids, self._grid_title = QStackedWidget(), Line(bold=True)
+        self._grid_title.setContentsMargins(8, 0, 0, 0)
+        self.panes.grid.fill(self._grid_title, self._grids)
+        self.report, self.diagnostic = ReportView(self._session), DiagnosticView(self._session)
+        for grid in (self.report, self.diagnostic):
+            self._grids.addWidget(grid)
+            grid.reshaped.connect(self._fit)
+        self.inspector = Inspector(self._session)
+        self.panes.inspector.fill(self.inspector.title, self.inspector)
+
+    def _fill_right(self, menus: Menus) -> None:
+        session, self.tabs = self._session, Pages(tr("Views"))
+        self.panes.picture.fill(holding(row(self.tabs.bar, None)), self.tabs)
+        self.matrix, self.confusions, self.curves = (
+            MatrixTab(session, menus),
+            ConfusionsTab(session),
+            CurvesTab(session),
+        )
+        self.compare, self.groups = CompareTab(session), GroupsTab(session)
+        self._named = {name: getattr(self, name) for name in ("matrix", "confusions", "curves", "compare", "groups")}
+        titles = tr("Matrix"), tr("Confusions"), tr("Curves"), tr("Compare"), tr("Groups")
+        for tab, title in zip(self._named.values(), titles, strict=True):
+            self.tabs.add(tab, title)
+        self.rows, self.editor = RowsView(session, self._exporter), MatrixEditor(session)
+        self._below, self._below_titles = QStackedWidget(), QStackedWidget()
+        self._below_titles.setFixedHeight(self.rows.top.height())
+        self.panes.below.fill(self._below_titles, self._below)
+        for view in (self.rows, self.editor):
+            self._below.addWidget(view)
+            self._below_titles.addWidget(view.top)
+        self.rows.currentChanged.connect(self._fit)
+
     def _refresh(self) -> None:
         analysis = self._session.shown
-        if analysis.title != self._title and self.tabs.currentWidget() is self.groups and not analysis.groups:
+        is_other, self._title = analysis.title != self._title, analysis.title
+        if is_other and self.tabs.currentWidget() is self.groups and not analysis.groups:
             self.tabs.setCurrentWidget(self.matrix)  # for another file it would be empty
-        self._title = analysis.title
-        for tab in self._optional:
-            applies = tab.applies_to(analysis)
-            if not applies and self.tabs.currentWidget() is tab:
-                self.tabs.setCurrentWidget(self.matrix)
-            if self.tabs.isTabVisible(self.tabs.indexOf(tab)) != applies:
-                self.tabs.setTabVisible(self.tabs.indexOf(tab), applies)
+        several, result = len(analysis.models) > 1, analysis.result
+        titles = {
+            self.confusions: analysis.terms.say("Confusions"),
+            self.compare: tr("Compare") if several else tr("Runs"),
+        }
+        for tab in (self.confusions, self.curves, self.compare, self.groups):
+            self.tabs.offer(tab, tab.applies_to(analysis), titles.get(tab))
+        self._choose_tab(analysis)
+        self._grids.setCurrentWidget(self.diagnostic if result.is_diagnostic else self.report)
+        title = tr("Diagnostic accuracy") if result.is_diagnostic else tr("Report")
+        self._grid_title.setText(f"{title} · {result.name}" if several and not result.is_diagnostic else title)
+        for stack in (self._below, self._below_titles):
+            stack.setCurrentIndex(int(typed_in(analysis.request) is not None))
+        self._fit()
+        if is_other and typed_in(analysis.request):
+            self.focus_first()
+        if self.tabs.currentWidget() is not self.matrix or not self.matrix.isVisible():
+            self.painted.emit()
+
+    def _choose_tab(self, analysis: Analysis) -> None:
         several = len(analysis.models) > 1
-        self.tabs.setTabText(self.tabs.indexOf(self.compare), tr("Compare") if several else tr("Runs"))
         opened = [source.paths or source.name for source in analysis.request.sources], several
         if several and opened != self._opened:
             # The diagnostic table has the tests side by side already.
-            is_roc = analysis.result.is_diagnostic and self.curves.applies_to(analysis)
+            is_roc = analysis.result.is_diagnostic and self.tabs.has(self.curves)
             self.tabs.setCurrentWidget(self.curves if is_roc else self.compare)
-        self._opened = opened
-        self.tabs.setTabText(self.tabs.indexOf(self.confusions), analysis.terms.say("Confusions"))
-        self._grids.setCurrentWidget(self.diagnostic if analysis.result.is_diagnostic else self.report)
-        self._below.setCurrentWidget(self.editor if typed_in(analysis.request) else self.rows)
-        self._fit()
-        if self.tabs.currentWidget() is not self.matrix:
-            self.painted.emit()
+        wanted, self._session.tab, self._opened = self._named.get(self._session.tab or ""), None, opened
+        if wanted and self.tabs.has(wanted):
+            self.tabs.setCurrentWidget(wanted)
+
+    def focus_first(self) -> None:
+        if typed_in(self._session.shown.request):
+            self.editor.start_typing()
+        else:
+            (self._grids.currentWidget() or self.report).setFocus()
 
     def _wait_for_files(self) -> None:
         """While other files load, the report on show is greyed, so that it isn't taken for theirs."""
@@ -129,10 +150,12 @@ class Workspace(QWidget):
         if stale == self.isEnabled():
             self.setEnabled(not stale)
             if not stale and not self.window().focusWidget():
-                self.report.setFocus()
+                self.focus_first()
 
-    def _note_figure(self) -> None:
+    def _turned(self) -> None:
         self._exporter.figure_subject = getattr(self.tabs.currentWidget(), "figure_subject", "matrix")
+        self._exporter.tab = list(self._named)[self.tabs.currentIndex()]
+        self._fit()
 
     def find_class(self) -> None:
         self.tabs.setCurrentWidget(self.matrix)
@@ -140,34 +163,14 @@ class Workspace(QWidget):
         self.matrix.search.setFocus()
         self.matrix.search.selectAll()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The room for the views changes with the window, and with the bars and notices above them."""
-        if isinstance(event, QResizeEvent):
-            self._fit()
-        return False
-
     def _fit(self) -> None:
-        wanted, (columns, left) = (
-            (self._grids.currentWidget() or self.report).sizeHint(),
-            (self._splitters[key] for key in ("columns", "left")),
-        )
-        if "columns" not in self._placed:
-            width = min(max(wanted.width() + _CARD_EDGES, columns.width() * 2 // 5), columns.width() // 2)
-            columns.setSizes([width, columns.width() - width])
-        if "left" not in self._placed:
-            height = wanted.height() + _CARD_EDGES
-            if height > columns.height() - _LEAST_EXPLANATION_HEIGHT:  # it has to scroll anyway
-                height = min(height, max(columns.height() - _EXPLANATION_HEIGHT, columns.height() // 2))
-            left.setSizes([height, columns.height() - height - left.handleWidth()])
-        if "right" not in self._placed:
-            typed = self.editor.sizeHint().height() + _CARD_EDGES if self._below.currentWidget() is self.editor else 0
-            height = max(columns.height() * 5 // 19, min(typed, columns.height() // 2))
-            self._splitters["right"].setSizes([columns.height() - height - left.handleWidth(), height])
-
-    def save_layout(self) -> None:
-        for key in self._placed:
-            self._settings.store(key, self._splitters[key].saveState())
-
-
-def _splitter(orientation: Qt.Orientation, parent: QWidget) -> QSplitter:
-    return QSplitter(orientation, parent, handleWidth=6, childrenCollapsible=False)
+        analysis, tab = self._session.shown, self.tabs.currentWidget()
+        picture = max(_LEAST_MATRIX, _AROUND_A_MATRIX + _OF_A_CLASS * analysis.matrix.compact.shape[0])
+        picture = picture if tab is self.matrix else _OF_A_PLOT if tab in (self.curves, self.compare) else _LEAST_MATRIX
+        below, is_typed = _LEAST_ROWS, typed_in(analysis.request) is not None
+        if is_typed:
+            picture, below = 1 << 16, self.editor.sizeHint().height() + self.panes.below.edges
+        may_fold = not (is_typed or self.rows.has(self.rows.samples))
+        needs = Needs((self._grids.currentWidget() or self.report).sizeHint(), picture, below, may_fold)
+        # A matrix has no rows of its own to list.
+        self.panes.suit(needs, has_below=is_typed or analysis.columns.truth_across is None)

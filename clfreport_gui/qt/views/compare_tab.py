@@ -209,7 +209,7 @@ class CompareTab(Tab):
         self._links.setVisible(found.changes is not None)
         self.differences.show_sheet(found.differences, self._numbers())
         self.classes.show_sheet(found.classes, self._numbers())
-        self.heatmap.show_matrix(found.matrix, "count", afresh=False)
+        self.heatmap.show_matrix(found.matrix, "count", Numbers(), afresh=False)
 
     def _choose_run(self, model: str, run: str | None) -> None:
         self.session.change(model=model, run=run or None)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 
 from clfreport_gui.core.curves import Plot, point_of
@@ -30,6 +31,7 @@ def _worked_out(analysis: Analysis, kind: str, code: int | None) -> tuple[Plot, 
 
 class CurvesTab(Tab):
     figure_subject = "curves"
+    class_chosen = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -65,6 +67,7 @@ class CurvesTab(Tab):
         self.plot.show_value(kind)
         wanted = selection.cell[0] if selection.cell else selection.code
         code = self.code = plots.curve_class(result, self.code if wanted is None else wanted)
+        self.class_chosen.emit(code)
         ranked = set(scoring.ranked_classes)
         offered = [own for own in report.codes[:_MOST_OFFERED].tolist() if own in ranked]
         self.choice.offer(

@@ -10,6 +10,7 @@ from clfreport_gui.core.curves import Plot, Rates
 from clfreport_gui.qt.kit.figure_view import FigureView
 from clfreport_gui.qt.kit.frames import Canvas, Picture
 from clfreport_gui.qt.kit.theme import colours
+from clfreport_gui.request import FigureStyle
 
 _REACH = 10  # pixels
 
@@ -41,7 +42,9 @@ class CurvesView(FigureView):
         def work() -> Picture:
             from clfreport_gui.qt.kit.rendering import draw_curves, render
 
-            return render(canvas, plot, lambda figure: {"": draw_curves(figure, plot, canvas.palette, live=True)})
+            return render(
+                canvas, plot, lambda figure: {"": draw_curves(figure, plot, canvas.palette, FigureStyle(), live=True)}
+            )
 
         return work
 

@@ -11,6 +11,7 @@ from clfreport_gui.qt.kit.figure_view import FigureView
 from clfreport_gui.qt.kit.frames import Canvas, Picture
 from clfreport_gui.qt.kit.theme import colours
 from clfreport_gui.qt.kit.widgets import tooltip
+from clfreport_gui.request import FigureStyle
 
 _REACH = 7  # pixels
 
@@ -39,7 +40,9 @@ class DotsView(FigureView):
         def work() -> Picture:
             from clfreport_gui.qt.kit.rendering import render
 
-            return render(canvas, models, lambda figure: draw_dots(figure, models, title, canvas.palette))
+            return render(
+                canvas, models, lambda figure: draw_dots(figure, models, title, canvas.palette, FigureStyle())
+            )
 
         return work if models else None
 

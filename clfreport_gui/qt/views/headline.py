@@ -96,7 +96,9 @@ class Headline(QWidget):
         """A threshold or prevalence that was meant for the other class would mislead."""
         result = self._session.shown.result
         is_other = label != result.report.all_labels[result.positive or 0]
-        self._session.change(positive=label, **({"threshold": (), "prevalence": None} if is_other else {}))
+        self._session.change(
+            positive=label, **({"threshold": (), "prevalence": None, "score_direction": ()} if is_other else {})
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._make_room()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import floor
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -9,7 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QToolTip
 
 from clfreport_gui.core.explain import cell_shares
-from clfreport_gui.core.formatting import amount_text
+from clfreport_gui.core.formatting import Numbers, amount_text
 from clfreport_gui.core.highlight import Region, highlight
 from clfreport_gui.core.matrix import Matrix
 from clfreport_gui.core.selection import Selection
@@ -19,6 +20,11 @@ from clfreport_gui.qt.kit.frames import Canvas, Picture
 from clfreport_gui.qt.kit.theme import colours, tinted
 from clfreport_gui.qt.kit.widgets import tooltip
 from clfreport_gui.qt.views.viewport import Viewport
+from clfreport_gui.request import FigureStyle
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _REACH = 3  # pixels within which a tiny cell answers to the pointer
 _STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
@@ -34,14 +40,15 @@ class HeatmapView(FigureView):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport = Viewport.whole((1, 1))
         self._matrix: Matrix | None = None
-        self._cells, self._selection = "count", Selection()
+        self._look, self._selection = ("count", Numbers(), FigureStyle()), Selection()
         self._hovered: tuple[int, int] | None = None
         self._press: tuple[QPointF, Viewport] | None = None
         self._dragged = False
 
-    def show_matrix(self, matrix: Matrix, cells: str, *, afresh: bool) -> None:
-        if (matrix, cells) != (self._matrix, self._cells):
-            self._matrix, self._cells = matrix, cells
+    def show_matrix(self, matrix: Matrix, cells: str, numbers: Numbers, *, margins: bool = False, afresh: bool) -> None:
+        look = cells, numbers, FigureStyle(margins=margins)
+        if (matrix, look) != (self._matrix, self._look):
+            self._matrix, self._look = matrix, look
             if afresh or matrix.shape != self.viewport.shape:
                 self.look_at(Viewport.whole(matrix.shape))
             self.redraw(afresh=afresh)
@@ -76,16 +83,19 @@ class HeatmapView(FigureView):
         self.look_at(Viewport.whole(self.viewport.shape))
 
     def drawing(self, canvas: Canvas) -> Callable[[], Picture] | None:
-        matrix, cells, spans = self._matrix, self._cells, self.viewport.spans
+        matrix, look, spans = self._matrix, self._look, self.viewport.spans
         if matrix is None:
             return None
 
         def work() -> Picture:
-            from clfreport_gui.qt.kit.rendering import draw_heatmap, render
+            from clfreport_gui.qt.kit.rendering import Grid, draw_heatmap, render
 
-            return render(
-                canvas, matrix, lambda figure: {"": draw_heatmap(figure, matrix, canvas.palette, cells, spans)}
-            )
+            def draw(figure: "Figure") -> dict[str, "Axes"]:
+                axes = figure.add_axes((0, 0, 1, 1))
+                draw_heatmap(axes, Grid(matrix, *look), canvas.palette, window=spans)
+                return {"": axes}
+
+            return render(canvas, matrix, draw)
 
         return work
 
@@ -153,6 +163,8 @@ class HeatmapView(FigureView):
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
         self._press, self._dragged = (event.position(), self.viewport), False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -170,8 +182,8 @@ class HeatmapView(FigureView):
             QToolTip.showText(event.globalPosition().toPoint(), self.describe(*cell) if cell else "", self)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._press = None
-        if not self._dragged and self.drawn:
+        was_pressed, self._press = self._press is not None, None
+        if was_pressed and not self._dragged and self.drawn:
             cell = self.cell_at(event.position())
             self.chosen.emit(self.drawn.selection_at(*cell) if cell else self._class_named_at(event.position()))
 

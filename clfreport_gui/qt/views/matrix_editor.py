@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from clfreport_gui.messages import tr
 from clfreport_gui.qt.kit.tables import BACKGROUND, EDIT, SELECTABLE, Index, TableModel, TableView
 from clfreport_gui.qt.kit.theme import colours
-from clfreport_gui.qt.kit.widgets import column, label, row
+from clfreport_gui.qt.kit.widgets import Line, button, column, holding, label, row
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.typed_matrix import MOST_CLASSES, TypedMatrix, typed_in
 
@@ -95,14 +95,23 @@ class MatrixEditor(QWidget):
         self.classes = QSpinBox(minimum=2, maximum=MOST_CLASSES)
         self.classes.setKeyboardTracking(False)
         self.classes.setAccessibleName(tr("Number of classes"))
-        self._hint = label(faint=True, wrap=True)
-        self.setLayout(
-            column(row(4, self._hint, label(tr("Classes")), self.classes, grow=self._hint), self.table, margin=2)
-        )
+        self._hint = Line()
+        self._hint.setProperty("faint", True)
+        self.transpose = button(tr("Transpose"), self._transpose, link=True, tip=tr("If your rows are the predictions"))
+        self.top = holding(row(8, self._hint, self.transpose, label(tr("Classes")), self.classes, 4, grow=self._hint))
+        self.setLayout(column(self.table))
         self.classes.valueChanged.connect(lambda size: self._edit(self._model.matrix.resized(size)))
         self._model.edited.connect(self._edit)
         self._model.refused.connect(lambda: self._hint.setText(tr("Counts are whole numbers, 0 or more.")))
         session.changed.connect(self._refresh)
+
+    def start_typing(self) -> None:
+        self.table.setCurrentIndex(self._model.index(0, 1))
+        self.table.setFocus()
+
+    def _transpose(self) -> None:
+        matrix = self._model.matrix
+        self._edit(TypedMatrix(matrix.names, tuple(zip(*matrix.counts, strict=True))))
 
     def _refresh(self) -> None:
         # After a refusal, such as of a matrix of zeros, what was typed stays.

@@ -1,14 +1,17 @@
 """The heatmap with its controls."""
 
-from PySide6.QtCore import QStringListModel, Qt
+from functools import partial
+
+from PySide6.QtCore import QPoint, QStringListModel, Qt
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QCompleter, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QCompleter, QLabel, QLineEdit, QMenu, QWidget
 
 from clfreport_gui.core.highlight import highlight
 from clfreport_gui.core.metrics import METRICS
 from clfreport_gui.core.selection import Selection
 from clfreport_gui.messages import tr
-from clfreport_gui.qt.kit.widgets import Choice, button, column, row
+from clfreport_gui.qt.kit.widgets import Choice, button, column, row, tooltip
+from clfreport_gui.qt.shell.menus import Menus
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.views.heatmap_view import HeatmapView
 from clfreport_gui.request import CELL_TITLES, ORDER_TITLES
@@ -31,9 +34,9 @@ class _Aside(QLabel):
 
 
 class MatrixTab(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, menus: Menus) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._menus = session, menus
         self._dataset: object = None
         self.heatmap = HeatmapView(tr("Confusion matrix"))
         orders = ((key, tr(title)) for key, title in ORDER_TITLES.items())
@@ -52,8 +55,14 @@ class MatrixTab(QWidget):
         self.search.returnPressed.connect(self._find)
         self.reset = button(tr("Reset zoom"), self.heatmap.reset, link=True)
         self._key = _Aside()
-        controls = row(self.cells, self.order, self.search, self.reset, None, self._key, margin=4)
+        self.margins = QCheckBox(tr("Totals"))
+        self.margins.setToolTip(tooltip(tr("Totals and rates in the margins")))
+        self.margins.clicked.connect(lambda: session.change(margins=self.margins.isChecked()))
+        self.heatmap.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.heatmap.customContextMenuRequested.connect(self._show_menu)
+        controls = row(self.cells, self.order, self.margins, self.search, self.reset, None, self._key, margin=4)
         self.setLayout(column(controls, self.heatmap, spacing=0))
+        self.setMinimumWidth(240)
         self.heatmap.chosen.connect(session.select)
         self.heatmap.moved.connect(self._follow)
         session.changed.connect(self._refresh)
@@ -65,10 +74,18 @@ class MatrixTab(QWidget):
         self._dataset = analysis.title
         self.cells.offer((key, analysis.terms.say(title)) for key, title in CELL_TITLES.items())
         self.cells.show_value(view.cells)
+        self.margins.setChecked(self._session.request.figure.margins)
+        self.margins.setVisible(not analysis.matrix.multilabel)
         self.order.show_value(view.order)
         self.order.setVisible(analysis.matrix.shape[0] > 2)
         self.search.setVisible(analysis.matrix.shape[0] > _MANY_CLASSES)
-        self.heatmap.show_matrix(analysis.matrix.compact, analysis.request.view.cells, afresh=afresh)
+        self.heatmap.show_matrix(
+            analysis.matrix.compact,
+            analysis.request.view.cells,
+            analysis.numbers,
+            margins=analysis.request.figure.margins,
+            afresh=afresh,
+        )
         self._follow()
 
     def _follow(self) -> None:
@@ -77,9 +94,27 @@ class MatrixTab(QWidget):
         self.reset.setVisible(not self.heatmap.viewport.is_whole)
         lit = highlight(matrix, selection)
         if lit.denominator and (lit.numerator or lit.diagonal) and METRICS[selection.metric or "f1"].is_share:
-            self._key.setText(tr("━ numerator   ┅ denominator"))
+            is_plain = selection.summary or not (selection.metric or "f1").startswith("f")  # F weighs its cells
+            self._key.setText(tr("━ numerator   ┅ denominator") if is_plain else tr("━ hits   ┅ with the mistakes"))
         else:
             self._key.setText(tr("Scroll to zoom") if matrix.shape[0] > 30 and self.reset.isHidden() else "")
+
+    def _show_menu(self, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(self._menus.of_heatmap)
+        menu.addSeparator()
+        for choice in (self.cells, self.order):
+            inner = menu.addMenu(choice.accessibleName())
+            for place in range(choice.count()):
+                action = inner.addAction(choice.itemText(place), partial(choice.activated.emit, place))
+                action.setCheckable(True)
+                action.setChecked(place == choice.currentIndex())
+        totals = menu.addAction(tr("Totals and rates in the margins"), self.margins.click)
+        totals.setCheckable(True)
+        totals.setChecked(self.margins.isChecked())
+        menu.addAction(self.reset.text(), self.heatmap.reset).setVisible(not self.heatmap.viewport.is_whole)
+        menu.popup(self.heatmap.mapToGlobal(point))
 
     def _matches(self) -> list[int]:
         """The places of the classes whose names hold the typed text, an exact match first."""

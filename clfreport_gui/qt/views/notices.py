@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from clfreport_gui.messages import Notice, Remedy, tr, trn
 from clfreport_gui.pipeline.notices import ROUTINE
 from clfreport_gui.pipeline.offers import offers
-from clfreport_gui.qt.kit.strip import strip
+from clfreport_gui.qt.kit.strip import Strip
 from clfreport_gui.qt.kit.widgets import button, clear, column, holding
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.views.threshold_bar import SAID_HERE
 
-_SHOWN_AT_FIRST = 2
+_MOST_UNSCROLLED = 5
 
 
 class NoticeList(QWidget):
@@ -49,22 +49,21 @@ class NoticeList(QWidget):
             return
         self._shown = (*notices, self._all)
         clear(self._strips)
-        strips = [self._strip(notice) for notice in (notices if self._all else notices[:_SHOWN_AT_FIRST])]
-        if len(strips) > _SHOWN_AT_FIRST:  # they scroll, so that they never stretch the window
+        more = trn("{count} more notice", "{count} more notices", len(notices) - 1)
+        toggles = [button(tr("Show fewer") if self._all else more, self._toggle, link=True)] if len(notices) > 1 else []
+        shown = notices if self._all else notices[:1]
+        strips: list[QWidget] = [self._strip(notice, *(() if place else toggles)) for place, notice in enumerate(shown)]
+        if len(strips) > _MOST_UNSCROLLED:  # so that they never stretch the window
             area = QScrollArea(widgetResizable=True)
+            area.setFixedHeight(_MOST_UNSCROLLED * (strips[0].sizeHint().height() + 3))
             area.setWidget(holding(column(*strips, spacing=3)))
-            wanted = sum(each.heightForWidth(self.width() - 20) + 3 for each in strips)
-            area.setMaximumHeight(min(wanted, self.window().height() // 4))
-            area.setMinimumHeight(min(wanted, 2 * self.fontMetrics().height()))
             strips = [area]
         for each in strips:
             self._strips.addWidget(each)
-        if len(notices) > _SHOWN_AT_FIRST:
-            more = trn("Show {count} more notice", "Show {count} more notices", len(notices) - _SHOWN_AT_FIRST)
-            self._strips.addWidget(button(tr("Show fewer") if self._all else more, self._toggle, link=True))
 
-    def _strip(self, notice: Notice) -> QFrame:
-        return strip(notice.text, "notice", notice.remedies, self._apply, partial(self._dismiss, notice))
+    def _strip(self, notice: Notice, *more: QWidget) -> QFrame:
+        tone, dismiss = "aside" if notice.kind in (*ROUTINE, "offer") else "notice", partial(self._dismiss, notice)
+        return Strip((notice.text, notice.brief), tone, notice.remedies, self._apply, dismiss, *more)
 
     def _apply(self, remedy: Remedy) -> None:
         self._session.apply(remedy, self._session.request)
@@ -76,3 +75,24 @@ class NoticeList(QWidget):
     def _toggle(self) -> None:
         self._all = not self._all
         self._refresh()
+
+
+class AsideView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._holder = session, column()
+        self.setLayout(self._holder)
+        session.aside_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        clear(self._holder)
+        aside = self._session.aside
+        if aside is None or self.parent():  # without a parent, it would open as a window
+            self.setVisible(aside is not None)
+        if aside:
+            links = dict(aside.links)
+            dismiss = partial(self._session.set_aside, None)
+            self._holder.addWidget(
+                Strip((aside.text, ""), "aside", list(map(Remedy, links)), lambda own: links[own.title](), dismiss)
+            )

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QGridLayout, QSpin
 
 from clfreport_gui.core.metrics import METRICS, OPTIONAL, SUMMARIES
 from clfreport_gui.messages import tr
-from clfreport_gui.qt.kit.widgets import Choice, button, label, row, tooltip
+from clfreport_gui.qt.kit.widgets import Choice, button, holding, label, row, tooltip
 from clfreport_gui.qt.shell.session import Session
-from clfreport_gui.request import DIRECTIONS, MAX_DIGITS, SCORE_KINDS, TERM_TITLES
+from clfreport_gui.request import DIRECTIONS, EVERY_MODEL, MAX_DIGITS, SCORE_KINDS, TERM_TITLES
 
 
 class OptionsPanel(QFrame):
@@ -22,10 +22,10 @@ class OptionsPanel(QFrame):
         self.zero_division.setToolTip(tooltip(tr("What 0 / 0 counts as: scikit-learn's zero_division.")))
         self.weight = Choice(tr("Sample weights"), lambda name: session.change(weight=name, count=None))
         self.score_kind = Choice(
-            tr("Kind of score"), lambda kind: session.change(score_kind=kind, score_direction=None, threshold=())
+            tr("Kind of score"), lambda kind: session.change(score_kind=kind, score_direction=(), threshold=())
         )
         directions = [(None, tr("Found from the data")), *((key, tr(title)) for key, title in DIRECTIONS.items())]
-        self.direction = Choice(tr("Direction"), lambda key: session.change(score_direction=key), directions)
+        self.direction = Choice(tr("Direction"), self._choose_direction, directions)
         terms = ((key, tr(title)) for key, title in TERM_TITLES.items())
         self.terms = Choice(tr("Terms"), lambda key: session.change(terms=key, percent=None), terms)
         self.percent = QCheckBox(tr("As percentages"))
@@ -35,9 +35,10 @@ class OptionsPanel(QFrame):
         self.intervals.clicked.connect(lambda on: session.change(intervals=on))
         self.mean_sd = QCheckBox(tr("Show mean ± sd over runs"))
         self.mean_sd.clicked.connect(lambda on: session.change(mean_sd=on))
-        self._form = QFormLayout(self)
+        self._form, decimals = QFormLayout(self), holding(row(self.digits, self.percent))
+        decimals.setFocusProxy(self.digits)
         self._form.addRow(tr("&Terms"), self.terms)
-        self._form.addRow(tr("&Decimals"), row(self.digits, self.percent))
+        self._form.addRow(tr("&Decimals"), decimals)
         self._form.addRow(tr("&Undefined values"), self.zero_division)
         self._form.addRow(tr("Sample &weights"), self.weight)
         self._form.addRow(tr("&Kind of score"), self.score_kind)
@@ -60,6 +61,11 @@ class OptionsPanel(QFrame):
             self._form.addRow(grid)
         session.changed.connect(self._refresh)
         self._refresh()
+
+    def _choose_direction(self, direction: str | None) -> None:
+        name = self._session.shown.result.name
+        others = [own for own in self._session.request.labelling.score_direction if own[0] not in (name, EVERY_MODEL)]
+        self._session.change(score_direction=(*others, (name, direction)) if direction else tuple(others))
 
     def _edit_population(self) -> None:
         self.hide()
@@ -85,7 +91,8 @@ class OptionsPanel(QFrame):
             box.setEnabled(not is_usual and (key in METRICS or not is_pooled))
         self.terms.show_value(request.report.terms)
         self.percent.setChecked(analysis.numbers.percent)
-        self.direction.show_value(request.labelling.score_direction)
+        directions = dict(request.labelling.score_direction)
+        self.direction.show_value(directions.get(analysis.result.name, directions.get(EVERY_MODEL)))
         self._form.setRowVisible(self.direction, bool(scoring and scoring.scores.is_measurement))
         self._form.setRowVisible(self.population, not (is_pooled or analysis.dataset.tagging))
         self.weight.offer([("", tr("None")), *columns.weights])

@@ -155,6 +155,12 @@ class SummaryModel(ReportModel):
         heading = self._headings[column - 1]
         return cell_text(summary_cell(self.result, self._keys[row], heading.key), heading.kind, self._numbers)
 
+    def band(self, row: int) -> range:
+        """A number about the whole matrix belongs under no one heading, so it lies across those of the shares."""
+        report = self.result.report
+        shares = [place for place, key in enumerate(report.shown_columns, 1) if METRICS[key].is_share]
+        return range(0) if self._keys[row] in report.averages else range(shares[0], shares[-1] + 1)
+
     def style(self, row: int, column: int, role: int) -> Any:
         return bold() if role == FONT and not column else None
 

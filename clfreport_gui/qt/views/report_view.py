@@ -1,12 +1,13 @@
 """The report's grid. It is two views that act as one, so that the summary rows stay in sight."""
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from clfreport_gui.core.metrics import METRICS
 from clfreport_gui.messages import tr
-from clfreport_gui.qt.kit.tables import TableView, copy_cells
+from clfreport_gui.qt.kit.tables import Index, TableView, copy_cells
+from clfreport_gui.qt.kit.theme import colours
 from clfreport_gui.qt.kit.widgets import column
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.views.report_models import ClassModel, ReportModel, SummaryModel
@@ -47,6 +48,31 @@ class _Half(TableView):
         copy_cells([(half.report, *half.selected_area()) for half in halves])
 
 
+class _Spanning(QStyledItemDelegate):
+    def __init__(self, view: TableView, model: SummaryModel) -> None:
+        super().__init__(view)
+        self._view, self._model = view, model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view, model, row, span = self._view, self._model, index.row(), self._model.band(index.row())
+        if index.column() not in span:
+            super().paint(painter, option, index)
+            return
+        cells, palette = [model.index(row, place) for place in span], colours()
+        band = QRectF(view.visualRect(cells[0]) | view.visualRect(cells[-1])).adjusted(6, 2, -2, -2)
+        painter.save()
+        painter.setClipRect(view.visualRect(index))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(
+            QColor(palette.selected if any(map(view.selectionModel().isSelected, cells)) else palette.window)
+        )
+        painter.drawRoundedRect(band, 4, 4)
+        painter.setPen(QColor(palette.ink))
+        painter.drawText(band, Qt.AlignmentFlag.AlignCenter, "".join(cell.data() for cell in cells))
+        painter.restore()
+
+
 class ReportView(QWidget):
     reshaped = Signal()
 
@@ -56,7 +82,9 @@ class ReportView(QWidget):
         self._least, self._bar_height = [0], 0
         self._class_model = ClassModel()
         self.classes = _Half(self._class_model, tr("Report: classes"), self)
-        self.summaries = _Half(SummaryModel(), tr("Report: averages"), self)
+        self.summaries = _Half(summaries := SummaryModel(), tr("Report: averages"), self)
+        self.summaries.setItemDelegate(_Spanning(self.summaries, summaries))
+        self.summaries.selectionModel().selectionChanged.connect(lambda: self.summaries.viewport().update())
         self.summaries.setObjectName("summaries")
         self.summaries.horizontalHeader().hide()
         self.summaries.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -5,9 +5,10 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QColor
 
-from clfreport_gui.pipeline.browsing.rows import RowList
+from clfreport_gui.pipeline.browsing.rows import RowList, short_number
 from clfreport_gui.qt.kit.tables import FOREGROUND, TableModel
 from clfreport_gui.qt.kit.theme import colours
+from clfreport_gui.qt.kit.widgets import tooltip
 from clfreport_gui.qt.shell.tasks import Task
 
 # Qt's table view hangs when its rows are more than 2**31 pixels high, and slows down long before.
@@ -50,7 +51,11 @@ class RowsModel(TableModel):
         if text is None:
             self._wanted[row // _TILE_ROWS, column // _TILE_COLUMNS] = None
             self._soon.start()
-        return text or ""
+        return short_number(text) if text and self.numeric[column] else text or ""
+
+    def tip(self, row: int, column: int) -> str | None:
+        text = self.loaded_text(row, column) or ""
+        return tooltip(*text[:2000].splitlines()) if len(text) > 16 else None
 
     def style(self, row: int, column: int, role: int) -> Any:
         if role == FOREGROUND and column < 2:

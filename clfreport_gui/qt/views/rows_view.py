@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSizePolicy, QTableView, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QTableView, QWidget
 
 from clfreport_gui.core.drill import outcomes_of
 from clfreport_gui.core.metrics import OUTCOMES
@@ -12,13 +13,16 @@ from clfreport_gui.core.selection import OTHER, Selection
 from clfreport_gui.filters import Filter
 from clfreport_gui.messages import UserError, shorten, tr, trn
 from clfreport_gui.pipeline.browsing.filter_choices import adding
+from clfreport_gui.pipeline.browsing.images import image_column
 from clfreport_gui.pipeline.browsing.rows import RowList, RowQuery
+from clfreport_gui.qt.kit.pages import Pages
 from clfreport_gui.qt.kit.tables import TableView
-from clfreport_gui.qt.kit.widgets import Choice, button, column, holding, label, row, tooltip, without_shortcut
+from clfreport_gui.qt.kit.widgets import Choice, Line, button, give_way, row, tooltip, without_shortcut
 from clfreport_gui.qt.shell.exporter import Exporter
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.tasks import Task
 from clfreport_gui.qt.views.rows_model import PAGE_ROWS, RowsModel
+from clfreport_gui.qt.views.samples_view import SamplesView
 
 
 class _RowsTable(TableView):
@@ -36,16 +40,33 @@ class _RowsTable(TableView):
             self._exporter.copy_later(lambda: (listing.copied(part, columns), None))
 
 
-class RowsView(QWidget):
-    def __init__(self, session: Session, exporter: Exporter) -> None:
+class _Top(QWidget):
+    def __init__(self, spare: list[QWidget]) -> None:
         super().__init__()
+        self._spare = spare
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.make_room()
+
+    def make_room(self) -> None:
+        give_way(self, self._spare)
+
+
+class RowsView(Pages):
+    """Its `top` is the title of its pane."""
+
+    def __init__(self, session: Session, exporter: Exporter) -> None:
+        super().__init__(tr("Rows or samples"))
+        self.samples = SamplesView(session)
         self._session, self._exporter = session, exporter
         self._query, self._fitted = RowQuery(), False
         self._asked: tuple[object, ...] = (None,)
         self.model = RowsModel()
         self.table = _RowsTable(self.model, exporter)
-        self.summary = label()
-        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.summary = Line()
+        self.add(self.table, tr("Rows"))
+        self.add(self.samples, tr("Samples"))
+        self.table.selectionModel().selectionChanged.connect(self._choose_row)
         self.outcome = Choice(tr("Kind of row"), lambda key: session.select(replace(session.selection, metric=key)))
         self.show_all = button(tr("Show all"), session.clear_selection, link=True)
         self.mistakes = QCheckBox(tr("Mistakes only"))
@@ -53,10 +74,11 @@ class RowsView(QWidget):
         self.search.setAccessibleName(tr("Search rows"))
         self.search.setFixedWidth(130)
         self._pause = QTimer(self, singleShot=True, interval=200)
-        self.export = button(tr("Export rows…"), self._export, link=True)
+        self.export = button(tr("Export…"), self._export, link=True)
         self.pages = Choice(tr("Page of rows"), self._turn_to)
         bar = row(
-            4,
+            self.bar,
+            8,
             self.summary,
             self.show_all,
             self.outcome,
@@ -66,9 +88,11 @@ class RowsView(QWidget):
             self.export,
             grow=self.summary,
         )
-        top = holding(bar)
-        top.setFixedHeight(self.outcome.sizeHint().height() + 2)
-        self.setLayout(column(top, self.table, spacing=0))
+        self.top = _Top([self.export, self.search])
+        self.top.setLayout(bar)
+        self.top.setFixedHeight(max(self.outcome.sizeHint().height() + 2, self.bar.sizeHint().height()))
+        self.top.setMinimumWidth(200)
+        self.summary.setMinimumWidth(150)
         self.task = Task(self, "rows")
         self.task.done.connect(self._show)
         self.task.running_changed.connect(self._allow_export)
@@ -89,6 +113,10 @@ class RowsView(QWidget):
         analysis, selection = self._session.shown, self._session.selection
         if analysis.dataset.loaded is not self._asked[0]:
             self.model.show_page(None)
+            self.samples.follow(None)
+            self.offer(self.samples, has_images := image_column(analysis) is not None)
+            self.bar.setVisible(has_images)
+            self.setCurrentWidget(self.samples if has_images else self.table)
             self._query, self._fitted = RowQuery(), False
             with QSignalBlocker(self.table), QSignalBlocker(self.mistakes), QSignalBlocker(self.search):
                 self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -104,11 +132,24 @@ class RowsView(QWidget):
         together = [(selection.metric, " + ".join(outcomes_of(selection)).upper())] * (selection.metric not in OUTCOMES)
         self.outcome.offer([*together, *((key, key.upper()) for key in OUTCOMES)])
         self.outcome.show_value(selection.metric)
-        asked = analysis.dataset.loaded, analysis.result, analysis.baseline, query
+        self.top.make_room()
+        asked = (
+            analysis.dataset.loaded,
+            analysis.result,
+            analysis.baseline,
+            analysis.request.view.images,
+            analysis.numbers,
+            query,
+        )
         if asked != self._asked:
             dragging = asked[0] is self._asked[0] and query == self._asked[-1]
             self._asked = asked
             self.task.start(partial(RowList, analysis, query), interrupt=not dragging)
+
+    def _choose_row(self) -> None:
+        chosen = self.table.selectionModel().selection()
+        if chosen.count() == 1 and chosen.at(0).height() == 1:
+            self._session.row_chosen.emit(self.model.listing, self.model.start + chosen.at(0).top())
 
     def _offer_filters(self, point: QPoint) -> None:
         index, listing = self.table.indexAt(point), self.model.listing
@@ -143,6 +184,7 @@ class RowsView(QWidget):
         self._turn_to(0)
         for place, width in enumerate(widths if self._fitted else ()):
             self.table.setColumnWidth(place, width)
+        self.samples.follow(listing)
         self.summary.setText(_described(listing))
         self.summary.setToolTip(tooltip(self.summary.text()))
 
@@ -196,6 +238,8 @@ def _described(listing: RowList) -> str:
             true=name(selection.cell[0]),
             predicted=name(selection.cell[1], is_predicted=True),
         )
+    if selection.rows:
+        return tr("{rows}: {kind}", rows=rows, kind=selection.rows.title)
     if selection.change:
         names = {"rows": rows, "model": shorten(analysis.result.name, 24)}
         return (

@@ -38,7 +38,7 @@ class Welcome(QWidget):
         drop.setLayout(column(*texts, 10, row(None, *buttons, None), margin=28))
         examples = [button(tr(e.title), partial(opener.open_example, e), link=True) for e in EXAMPLES]
         recent = [
-            button(recent_title(paths), partial(opener.open_paths, paths), link=True, tip=", ".join(paths))
+            button(recent_title(paths), partial(opener.open_recent, paths), link=True, tip=", ".join(paths))
             for paths in opener.recent()[: len(EXAMPLES)]
         ]
         lists = [

@@ -2,7 +2,16 @@
 
 from dataclasses import dataclass
 
-from clfreport_gui.request import ReadOptions
+
+@dataclass(frozen=True)
+class ReadOptions:
+    sheet: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None  # " " is any run of spaces; "" is one label a line
+    skip_lines: int | None = None
+    header: bool | None = None
+    quotes: bool | None = None  # False takes them for plain characters
+    shape: str | None = None  # "rows" or "matrix"
 
 
 @dataclass(frozen=True)
@@ -56,3 +65,16 @@ class Schema:
     label_separator: str | None = None
     design: Design = Design()
     rounded: bool = False
+    truth_across: bool = False  # of a matrix
+
+    def columns_of(self, file: int) -> set[str]:
+        """Those that the file at this place has to have."""
+        outputs = (place for model in self.models for place in (model.labels, model.scores))
+        places = (self.truth, *self.other_truths, self.weight, *outputs)
+        names = {name for place in places if place and place.file == file for name in place.columns}
+        names |= {own for join in self.joins if join.file == file for _, own in join.keys}
+        if file == self.truth.file:
+            design = self.design
+            names |= {own for join in self.joins for own, _ in join.keys}
+            names |= {*design.models, *design.runs, *design.parts, *filter(None, (design.id, design.sentence))}
+        return names

@@ -1,0 +1,1 @@
+"""The Python interface: arrays and keywords to a `Request`, and an `Analysis` to a `Report`."""
