@@ -6,6 +6,7 @@ from helpers import EXAMPLES
 
 from clfreport_gui import examples
 from clfreport_gui.core.formatting import Numbers
+from clfreport_gui.outputs.command import options_for
 from clfreport_gui.outputs.text import report_text
 from clfreport_gui.pipeline.analysis import analyse
 from clfreport_gui.request import Request
@@ -40,7 +41,9 @@ def test_the_other_textbook_examples(report, file, label, expected):
 
 @pytest.mark.parametrize("example", examples.EXAMPLES, ids=lambda example: example.file)
 def test_every_example_opens_without_a_warning(report, example):
-    assert set(report(example.source().path).notices) <= {"entities", "answers"}
+    of_tests = "signed-results", "derived-predictions", "flattering-threshold"
+    notices = report(example.source().path, *options_for(example.choices)).notices
+    assert set(notices) <= {"entities", "answers", *(of_tests if "terms" in example.choices else ())}
 
 
 def test_names_come_from_a_list_or_a_file_and_follow_their_labels(write, report, refusal):

@@ -1,5 +1,6 @@
 """The docs' examples are run, and their options, limits and links are checked."""
 
+import doctest
 import json
 import re
 import shlex
@@ -76,3 +77,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", (page.parent / file).read_text("utf-8"), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.filterwarnings("ignore::clfreport_gui.NoticeWarning")
+def test_the_python_examples_print_what_is_shown(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
+    page = (ROOT / "docs/python.md").read_text("utf-8").replace("```\n", "\n")
+    examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
+    result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
+    assert (result.failed, result.attempted > 5) == (0, True)

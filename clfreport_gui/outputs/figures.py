@@ -142,7 +142,7 @@ def _line_width(line: str, font: str | None) -> float:
 
 def text_width(text: str) -> float:
     """At the usual size."""
-    return max(_line_width(line, _face.get()[0]) for line in text.split("\n"))
+    return max(_line_width(line, _face.get()[0]) for line in map(printable, text.split("\n")))
 
 
 def wrapped(text: str, room: float) -> str:

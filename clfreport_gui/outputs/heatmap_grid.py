@@ -57,10 +57,16 @@ class Grid:
             return None
         return self.matrix.outcome_at(*((column, row) if self.style.transpose else (row, column)))
 
+    def _numbers(self, *, short: bool) -> Numbers:
+        return Numbers(1, percent=True) if short and self.numbers.percent else self.numbers
+
+    def _step(self, *, short: bool) -> float:
+        numbers = self._numbers(short=short)
+        return 10.0 ** -(numbers.decimals + 2 * numbers.percent)
+
     def share_text(self, share: float, *, short: bool = False) -> str:
         """A share that is not nothing never reads as 0."""
-        numbers = Numbers(1, percent=True) if short and self.numbers.percent else self.numbers
-        step = 10.0 ** -(numbers.decimals + 2 * numbers.percent)
+        numbers, step = self._numbers(short=short), self._step(short=short)
         text = "–" if np.isnan(share) else f"<{numbers.text(step)}" if 0 < share < step / 2 else numbers.text(share)
         return text.replace("0.", ".", 1) if short and not numbers.percent else text
 
@@ -73,6 +79,8 @@ class Grid:
         if not self.is_shares:
             return [count]
         share = self.share_text(self.values[entry], short=short)
+        if self.values[entry] < 1 and share == self.share_text(1.0, short=short):  # its errors are in sight
+            share = ">" + self.share_text(1 - self._step(short=short), short=short)
         return [count, share] if self.cells == "both" and not self.matrix.is_shares else [share]
 
     @cached_property

@@ -11,7 +11,7 @@ Span = tuple[float, float]  # in cells; cell i runs from i to i + 1
 Labels = dict[int, str]
 
 EDGE, TITLE, GAP, LINE = 5.0, 16.0, 5.0, FONT_SIZE + 2.5
-_TIGHTEST_LINE = 7.5
+_TIGHTEST_LINE = {True: 7.5, False: 4.0}  # on a screen, and in print, which has finer dots
 _LARGEST_CELL = 170.0
 _MOST_LINES = 4
 _LONGEST_NAME = 300  # characters; more make a text
@@ -32,9 +32,10 @@ class Layout:
     columns: Names
 
 
-def _labelled(names: Sequence[str], span: Span, length: float) -> Labels:
+def _labelled(names: Sequence[str], span: Span, length: float, *, may_cut: bool) -> Labels:
     """Every name that fits or, failing that, every so many."""
-    step = 1 if length / (span[1] - span[0]) >= _TIGHTEST_LINE else ceil((LINE - 1) * (span[1] - span[0]) / length)
+    pitch = length / (span[1] - span[0])
+    step = 1 if pitch >= _TIGHTEST_LINE[may_cut] else ceil((LINE - 1) / pitch)
     if step > 1:  # a sparse, round sample reads as a scale; a crowded one would pass for the full list
         step = next(base * 10**power for power in range(7) for base in (1, 2, 5) if base * 10**power > 1.3 * step)
     first = ceil(ceil(span[0] - 0.5) / step) * step
@@ -43,7 +44,7 @@ def _labelled(names: Sequence[str], span: Span, length: float) -> Labels:
 
 def _stacked(labels: Labels, pitch: float, room: float, most: float, *, may_cut: bool) -> Names:
     """Names that lie `pitch` apart. They wrap at `room`, then take up to `most`, then shrink or are cut."""
-    size = min(FONT_SIZE, 0.87 * pitch) if pitch >= _TIGHTEST_LINE else FONT_SIZE
+    size = min(FONT_SIZE, 0.87 * pitch) if pitch >= _TIGHTEST_LINE[may_cut] else FONT_SIZE
     lines = min(max(int(pitch / (1.2 * size)), 1), _MOST_LINES)
     for width in (room, (room + most) / 2, most, *(() if may_cut else (1.5 * most, 2.5 * most, 1e9))):
         texts = {place: wrapped(name, width * FONT_SIZE / size) for place, name in labels.items()}
@@ -89,14 +90,12 @@ def lay_out(
     columns = usual.columns
     is_cramped = columns.size < 6.5 or any("…" in text for text in columns.labels.values())
     is_cramped |= may_cut and columns.depth > 0.16 * height
-    if (
-        columns.rotation
-        and is_cramped
-        and len(columns.labels) > 4
-        and len(usual.rows.labels) >= int(window[0][1] - window[0][0]) - 1
-        and not grid.matrix.multilabel
-    ):
-        return _laid_out(grid, _numbered(grid), window, (width, height, under), may_cut)
+    row_count, column_count = (int(stop - start) - 1 for start, stop in window)
+    is_cramped |= len(columns.labels) < column_count
+    if columns.rotation and is_cramped and column_count > 3 and not grid.matrix.multilabel:
+        numbered = _laid_out(grid, _numbered(grid), window, (width, height, under), may_cut)
+        if len(numbered.rows.labels) >= row_count:
+            return numbered
     return usual
 
 
@@ -112,7 +111,7 @@ def _laid_out(
     down = max(height - below - under - 2 * LINE, 20)
     for _ in range(2):  # the names take room from the cells, whose size decides how the names wrap
         rows = _stacked(
-            _labelled(names[0], window[0], down),
+            _labelled(names[0], window[0], down, may_cut=may_cut),
             down / row_count,
             0.22 * width,
             (0.36 if may_cut else 0.5) * width,
@@ -122,14 +121,14 @@ def _laid_out(
         if not grid.matrix.multilabel:
             across = min(across, (2.4 if may_cut else 1.5) * column_count * down / row_count)
         columns = _column_names(
-            _labelled(names[1], window[1], across),
+            _labelled(names[1], window[1], across, may_cut=may_cut),
             across / column_count,
             (0.26 if may_cut else 0.34) * height,
             may_cut=may_cut,
         )
         down = max(min(height - below - under - columns.depth - EDGE, _LARGEST_CELL * row_count), 20)
         if not grid.matrix.multilabel:
-            down = min(down, 1.15 * row_count * across / column_count)
+            down = min(down, row_count * max(1.15 * across / column_count, LINE * (row_count <= 50)))
     # A slanted name reaches to the left of its column, and must not leave the picture.
     pitch, left = across / column_count, beside + rows.depth
     reaches = (

@@ -185,7 +185,7 @@ def relocated(request: Request, paths: Sequence[Path]) -> Request:
         # Models are named after their files, so with several the saved names stay.
         name = old.name if len(sources) > 1 else path.name
         sources[place] = replace(old, name=name, path=path.absolute(), data=None, members=members, opening=object())
-    for place in missing[len(paths) :]:
+    for place in missing[len(paths) :] if paths else ():
         if (old_path := sources[place].path) and (beside := paths[0].absolute().with_name(old_path.name)).exists():
             sources[place] = replace(sources[place], path=beside)
     return request.changed(sources=tuple(sources))

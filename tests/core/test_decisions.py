@@ -277,3 +277,21 @@ def test_raters_are_never_called_true_or_predicted(write, cli):
     said += "".join(cli(*words, "--export", own).out for own in ("matrix", "confusions"))
     assert "raters agreed on 12" in said
     assert not [word for word in ("true", "truth", "predict", "mistake") if word in said.lower()]
+
+
+def test_a_threshold_in_percent_and_one_outside_the_scores(write, report):
+    path = write("y,prob\n0,.1\n0,.3\n1,.25\n1,.8\n")
+    assert report(path, "--threshold", "20%").threshold == 0.2
+    assert any("lies outside" in text for text in report(path, "--threshold", "20").notices.values())
+
+
+def test_words_among_measurements_are_asked_about_and_marks_are_not(write, report, refusal):
+    rows = "biopsy,level\nbenign,1.5 ng/mL\nbenign,2 ng/mL\nmalignant,{}\nmalignant,9 ng/mL\nmalignant,7 ng/mL\n"
+    words = "--true", "biopsy", "--score", "level"
+    assert report(write(rows.format("12↑")), *words).rows == 5
+    assert "no numbers" in refusal(write(rows.format("very high") * 3), *words)
+
+
+@pytest.mark.parametrize(("positive", "negative"), [("cancer", "no cancer"), ("恶性", "良性"), ("toxic", "non-toxic")])
+def test_a_negated_label_is_the_negative_one(write, report, positive, negative):
+    assert report(write(f"true,pred\n{positive},{positive}\n{negative},{negative}\n")).positive == positive

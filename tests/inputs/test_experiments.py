@@ -118,6 +118,7 @@ def test_other_files_in_a_folder_are_skipped_and_named(tmp_path, write, report):
 def test_a_folder_without_predictions_says_so(tmp_path, write, refusal):
     write(b"\x89PNG", "a.png")
     write(b"\x80\x04", "b.pt")
+    write(b"\x00\x04", "c.bin")
     assert "no file of predictions" in refusal(tmp_path)
 
 

@@ -6,6 +6,7 @@ import subprocess
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+import docx
 import openpyxl
 import pytest
 from helpers import EXAMPLES, csv_text
@@ -103,7 +104,7 @@ def test_latex_compiles(cli, awkward, tmp_path):
 def test_every_subject_is_written_in_each_of_its_formats(cli, write, tmp_path, subject):
     source = write("y,prob_a,prob_b,site\n1,.9,.4,x\n0,.6,.3,x\n1,.8,.7,y\n0,.1,.2,y\n")
     starts = {"png": b"\x89PNG", "pdf": b"%PDF", "svg": b"<?xml", "xlsx": b"PK", "html": b"<!doctype", "json": b"{"}
-    starts |= {"csv": b"\xef\xbb\xbf", "markdown": b"###", "latex": b"%", "text": b""}
+    starts |= {"csv": b"\xef\xbb\xbf", "markdown": b"###", "latex": b"%", "text": b"", "docx": b"PK", "analysis": b"{"}
     for key in SUBJECTS[subject]:
         path = tmp_path / f"out{FORMATS[key][0]}"
         run = cli(source, "--group-by", "site", "--run-column", "site", "--export", subject, "--dpi", "50", "-o", path)
@@ -162,3 +163,18 @@ def test_tables_for_papers_carry_their_caveats(cli, write, kind):
     table = cli(write("true,pred\na,a\nb,a\n,a\n"), "--format", kind).out
     assert "precision is undefined" in table
     assert "1 row of the file is left out" in table
+
+
+def test_word_has_three_line_tables_the_figure_and_the_methods(cli, write, tmp_path):
+    cli(write("true,pred\n<a>,<a>\n<a>,b\x01\nb\x01,b\x01\n"), "-o", path := tmp_path / "report.docx")
+    document = docx.Document(path)
+    assert [cell.text for cell in document.tables[0].rows[1].cells] == ["<a>", "1.00", "0.50", "0.67", "2"]
+    texts = [paragraph.text for paragraph in document.paragraphs]
+    assert all(any(text.startswith(start) for text in texts) for start in ("Table 1.", "Figure 1.", "Methods:"))
+    assert len(document.inline_shapes) == 1
+    assert not document.tables[0]._tbl.xpath(".//w:insideV | .//w:tcBorders/w:left")
+
+
+def test_a_web_page_has_rows_only_on_request(cli):
+    plain, asked = (cli(EXAMPLES / "shapes.csv", "--format", "html", *more).out for more in ((), ("--examples", "3")))
+    assert ("shapes/" in plain, asked.count("<img") - plain.count("<img")) == (False, 3)

@@ -6,18 +6,24 @@ from helpers import analysed, noisy_labels
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 
-from clfreport_gui import system
+from clfreport_gui import evaluate, system
+from clfreport_gui.core.formatting import Numbers
 from clfreport_gui.outputs.figures import new_figure
 from clfreport_gui.outputs.heatmap import draw_heatmap
+from clfreport_gui.outputs.heatmap_grid import Grid
 from clfreport_gui.outputs.palette import DARK, LIGHT
+from clfreport_gui.request import FigureStyle
 
 pytestmark = pytest.mark.filterwarnings("error")  # matplotlib warns of a glyph that no font has
 
 
-def drawn(columns, cells="count", window=None, palette=LIGHT):
+def drawn(columns, cells="count", window=None, palette=LIGHT, **style):
     figure = new_figure(7, 5, 100, palette)
     canvas = FigureCanvasAgg(figure)
-    axes = draw_heatmap(figure, analysed(columns).matrix, palette, cells, window)
+    axes = figure.add_axes((0, 0, 1, 1))
+    draw_heatmap(
+        axes, Grid(analysed(columns).matrix, cells, Numbers(2, percent=True), FigureStyle(**style)), palette, "", window
+    )
     canvas.draw()
     return axes, np.asarray(canvas.buffer_rgba())[::-1, :, :3].astype(int)
 
@@ -98,3 +104,38 @@ def test_names_shrink_before_any_is_left_out():
     boxes = [text.get_window_extent() for text in axes.texts if text.get_position()[0] == 0]
     assert len(boxes) == len(names)
     assert all(upper.y0 >= lower.y1 - 1 for upper, lower in itertools.pairwise(boxes))
+
+
+def test_margins_and_transposing_keep_each_rate_with_its_side():
+    columns = {"true": "aabb", "pred": "abab", "count": [6, 2, 4, 8]}
+    for transpose, beside in ((False, ["8", "75.0%", "12", "66.7%"]), (True, ["10", "60.0%", "10", "80.0%"])):
+        axes, _ = drawn(columns, margins=True, transpose=transpose)
+        assert [text.get_text() for text in axes.texts if text.get_position() in ((1, 0.5), (1, 1.5))] == beside
+        assert axes.get_ylabel() == ("Predicted class" if transpose else "True class")
+        assert {text.get_position(): text.get_text() for text in numbers(axes)}[1.5, 0.5] == "24"[transpose]
+
+
+@pytest.mark.parametrize("size", [None, (3.3, 3.3)])
+@pytest.mark.parametrize("classes", [3, 20])
+def test_an_exported_name_is_never_cut(classes, size):
+    names = [f"Deciduous broadleaf forest and shrubland (zone {number})" for number in range(classes)]
+    axes = evaluate(names, names).plot(figure_size=size, title="Land cover")
+    texts = [text.get_text().replace("\n", " ") for text in axes.texts]
+    assert all(any(name in text for text in texts) for name in names)
+    FigureCanvasAgg(axes.figure).draw()
+    box = axes.figure.bbox.padded(1)
+    assert all(box.contains(*corner) for text in axes.texts for corner in text.get_window_extent().corners())
+
+
+def test_in_grey_hits_and_errors_still_differ():
+    axes = evaluate(list("aabb"), list("abab")).plot(palette="grey")
+    pixels = axes.images[0].get_array()[::2, ::2, :3].astype(int)
+    assert np.ptp(pixels, axis=2).max() < 3
+    assert pixels[0, 1, 0] - pixels[0, 0, 0] > 60
+
+
+def test_a_matrix_of_shares_is_drawn_though_it_has_no_report(write, cli, tmp_path):
+    source = write("true/predicted,cat,dog\ncat,0.83,0.17\ndog,0.25,0.75\n")
+    assert cli(source).status == 1
+    assert cli(source, "-o", tmp_path / "shares.svg").status == 0
+    assert "0.83" in (tmp_path / "shares.svg").read_text("utf-8")

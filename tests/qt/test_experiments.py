@@ -66,6 +66,12 @@ def test_a_model_or_a_run_leads_to_its_report(user):
     user.space.toolbar.panel.hide()
     assert "±" in user.report["mild"][0]
     user.tab(user.space.curves)
+    assert [len(own.runs) for own in user.space.curves.view.drawn.models] == [0, 0, 0]  # they would bury each other
+
+
+def test_each_run_of_a_single_model_has_its_curve(user, write):
+    user.open(write(FRAME[FRAME.model == "logistic"].to_csv(index=False)))
+    user.tab(user.space.curves)
     assert len(user.space.curves.view.drawn.models[0].runs) == 15
 
 

@@ -1,5 +1,6 @@
 """Entities and answers in the window."""
 
+import pytest
 from helpers import EXAMPLES
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -39,5 +40,8 @@ def test_answers_are_checked_previewed_and_reassigned(user):
     QTest.keyClick(editor, Qt.Key.Key_Down)
     QTest.keyClick(editor, Qt.Key.Key_Tab)
     user.press("OK", user.dialog())
-    gone = int(rows[place][1]) / 2
-    assert user.space.headline.figures["invalid_rate"].value.text() == f"{float(before[:-1]) - gone:.1f}%"
+    gone = int(rows[place][1]) / 200
+    assert user.space.headline.figures["invalid_rate"].value.text() != before
+    assert float(user.space.headline.figures["invalid_rate"].value.text()) == pytest.approx(
+        float(before) - gone, abs=0.01
+    )

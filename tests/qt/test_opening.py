@@ -180,16 +180,16 @@ def test_another_language_rewords_the_notices_without_reading_the_file_again(use
     user.tab(user.space.confusions)
     user.menu("View", "Language > 简体中文")
     assert (user.strips("error"), user.space.tabs.currentWidget()) == ("", user.space.confusions)
-    user.press("显示另外")
-    assert "有多个表" in user.strips("notice")
+    user.press("另有")
+    assert "有多个表" in user.strips("aside")
 
 
 def test_doubts_come_before_routine_notices_and_none_stretches_the_window(user, write):
     rows = "crop,crop,1\nCrop,Crop,1\n,sea,1\nsea,,1\nsea,sea.,1\nsea,wood,1\n-100,sea,1\n"
     user.window.resize(900, 560)
     user.open(write(f"Field survey\n\ntrue,pred,weight\n{rows}"))
-    assert user.strips("notice").startswith("These labels look alike")
+    assert user.strips("notice").startswith("Some labels look alike")
     size = user.window.size()
-    user.press("Show 6 more")
-    assert "title or note" in user.strips("notice")
+    user.press(f"{len(user.window.session.shown.notices) - 1} more")
+    assert "title or note" in user.strips("aside")
     assert user.window.size() == size

@@ -39,7 +39,7 @@ def test_the_heatmap_is_exported_and_copied_in_print_colours(user, cli, tmp_path
     user.open(LAND)
     user.menu("View", "Theme > Dark")
     user.keys("Ctrl+Shift+S")
-    user.press("OK", user.dialog())
+    user.press("Save", user.dialog())
     user.pick_file(tmp_path / "window")
     cli(LAND, "-o", tmp_path / "terminal.png")
     assert (tmp_path / "window.png").read_bytes() == (tmp_path / "terminal.png").read_bytes()

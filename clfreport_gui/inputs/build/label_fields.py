@@ -47,6 +47,7 @@ def read_labels(field: Field, separator: str | None) -> Coded | Sets:
         return _indicator_columns(field)
     if (matrix := table.vectors.get(field.first.place)) is not None:
         members = sparse_rows(matrix.astype(np.float32) if matrix.dtype == np.float16 else matrix)
+        members = members.copy()  # a file's own memory is read-only
         members.eliminate_zeros()
         if (members.data != 1).any():
             entry = int(np.argmax(members.data != 1))

@@ -1,13 +1,15 @@
 """Light and dark, and the language of Qt's own dialogs."""
 
 from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from clfreport_gui.messages import ASSETS, mark, set_language
 from clfreport_gui.outputs.palette import DARK, LIGHT, Palette
 
 THEMES = {"system": mark("Follow the system"), "light": mark("Light"), "dark": mark("Dark")}
+
+_CHINESE_FONTS = ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei")
 
 _STYLE = """
 QMenuBar, QStatusBar {{ background: {window} }}
@@ -117,6 +119,12 @@ def apply_language(choice: str) -> None:
     for old in app.findChildren(QTranslator, options=Qt.FindChildOption.FindDirectChildrenOnly):
         app.removeTranslator(old)
         old.deleteLater()
+    # Left to itself, Qt may fall back on Japanese letter forms, or on the first weight that it happened to load.
+    font = app.font()
+    chinese = next(filter(QFontDatabase.hasFamily, _CHINESE_FONTS), None) if language != "en" else None
+    if chinese and chinese not in font.families():
+        font.setFamilies([*font.families(), chinese])
+        app.setFont(font)
     if language != "en":
         translator = QTranslator(app)
         translator.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))

@@ -39,7 +39,7 @@ class Panes(QSplitter):
             splitter.splitterMoved.connect(lambda *_, key=key: self._placed.add(key))
         for place, pane in enumerate(self.every):
             pane.rearranged.connect(partial(self._rearrange, pane, self.every[place ^ 1]))
-        self.below.fold.clicked.connect(lambda: setattr(self, "_is_below_chosen", True))
+        self.below.fold.pressed.connect(lambda: setattr(self, "_is_below_chosen", True))
 
     @property
     def maximised(self) -> Pane | None:
