@@ -8,6 +8,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from helpers import EXAMPLES, label_sets, noisy_labels, seeds
 from hypothesis import given, settings
@@ -130,6 +131,34 @@ def test_the_tables_of_several_models(seed):
     assert report.table.loc[("first", "macro avg"), "f1"] == pytest.approx(
         metrics.f1_score(truth, first, average="macro")
     )
+
+
+@pytest.mark.parametrize(
+    ("truth", "columns", "options"),
+    [
+        ([1, 2], [0, 1], {"labels": [1, 2, 3]}),
+        (["a", "b"], [0, 1], {"labels": ["a", "b", "c"]}),
+        (["z", "a", "m"], [0, 1, 2], {"labels": ["z", "a", "m"]}),
+        (["1", "10", "2"], [0, 1, 2], {}),
+        ([3, 1, 2], [2, 0, 1], {}),
+    ],
+)
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
+@pytest.mark.filterwarnings("ignore::clfreport_gui.NoticeWarning")
+def test_unnamed_scores_follow_the_labels_or_their_sorted_order(truth, columns, options, form):
+    [model] = evaluate(truth, scores=form(0.1 + 0.7 * np.eye(3)[columns]), **options).to_dict()["models"]
+    assert (model["accuracy"], model["scores"]["roc_auc"]) == (1, 1)
+
+
+def test_any_tables_columns_name_their_classes():
+    scores = pa.table(dict(zip("zam", 0.1 + 0.7 * np.eye(3), strict=True)))
+    with pytest.warns(NoticeWarning, match="highest"):
+        assert evaluate(list("zam"), scores=scores).to_dict()["models"][0]["accuracy"] == 1
+
+
+def test_series_in_another_order_are_warned_of():
+    with pytest.warns(NoticeWarning, match="by position"):
+        evaluate(pd.Series([0, 1]), pd.Series([0, 1])[::-1])
 
 
 def test_arrays_keep_their_roles_whatever_their_names():

@@ -58,6 +58,7 @@ def evaluate(
                 )
             )
         else:
+            _check_arrays(y_true, y_pred, choices)
             request = request_for_arrays(y_true, y_pred, scores, sample_weight, choices, cache)
         if request.sources[0].name != "arrays" and (scores is not None or sample_weight is not None):
             raise TypeError("With a table or a file, name the columns: score='…' and weight='…'.")
@@ -69,6 +70,15 @@ def evaluate(
     for notice in analysis.notices:
         warnings.warn(notice.text, NoticeWarning, stacklevel=2)
     return Report(analysis)
+
+
+def _check_arrays(y_true: Any, y_pred: Any, choices: dict[str, Any]) -> None:
+    if choices.get("group_by"):
+        raise TypeError("group_by names a column. Put the arrays in a DataFrame, and evaluate that.")
+    if hasattr(y_true, "iloc") and hasattr(y_pred, "iloc") and not y_true.index.equals(y_pred.index):
+        warnings.warn(
+            "y_true and y_pred have different indexes. They are paired by position.", NoticeWarning, stacklevel=3
+        )
 
 
 def _with_texts(reading: dict[str, Any]) -> dict[str, Any]:

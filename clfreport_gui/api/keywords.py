@@ -38,7 +38,7 @@ def choices_of(options: Mapping[str, Any]) -> dict[str, Any]:
             value = {EVERY_MODEL: value}
         if name == "zero_division" and not isinstance(value, str):
             value = f"{value:g}"
-        if value is not None:
+        if value is not None and not (name == "zero_division" and value == "warn"):
             plain[name] = _plain(types[name], value)
     return decoded_choices(plain)
 

@@ -21,6 +21,7 @@ from clfreport_gui.pipeline.exporting.formats import FORMATS, IMAGES, SUBJECTS, 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 class Report:
@@ -69,7 +70,12 @@ class Report:
         """Draws the heatmap on `ax`, or on a new figure. `style` takes the figure's options, such as `title`."""
         from clfreport_gui.pipeline.exporting.figures import heatmap_on
 
-        return heatmap_on(self._styled(style), ax)
+        def new_figure(**looks: Any) -> "Figure":
+            from matplotlib import pyplot  # noqa: TID251 - the caller's notebook, or plt.show(), finds it there
+
+            return pyplot.figure(**looks)
+
+        return heatmap_on(self._styled(style), ax or new_figure)
 
     def save(self, path: "str | os.PathLike[str]", export: str | None = None, **style: Any) -> None:
         """Writes the format that the suffix names. `export` is as `--export`, and `style` as for `plot`."""
@@ -109,7 +115,9 @@ class Report:
     def _styled(self, style: dict[str, Any]) -> Analysis:
         request = self._analysis.request
         if unknown := style.keys() - {*request.look, *vars(request.figure), "plot"}:
-            raise TypeError(f"{min(unknown)!r} is no option of a figure. Give it to evaluate().")
+            raise TypeError(
+                f"{min(unknown)!r} is no option of a figure. Choose from {', '.join(request.look)}, or a title."
+            )
         return replace(self._analysis, request=request.changed(**choices_of(style)))
 
     def _rendered(self, file_format: str) -> str:

@@ -1,14 +1,16 @@
 """Arrays and DataFrames as a source. It is a Feather table in memory, so it can be saved and shown like any file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from clfreport_gui.api.targets import as_array
+from clfreport_gui.api.targets import as_array, target_of
 from clfreport_gui.inputs.read.arrays import from_values
+from clfreport_gui.inputs.read.cells import cell_text
 from clfreport_gui.inputs.read.columnar import feather_bytes
 from clfreport_gui.pipeline.cache import Cache
 from clfreport_gui.pipeline.sources import settled
@@ -38,7 +40,7 @@ def columns_of(table: Any) -> Columns:
 
 def _of_one_length(columns: Columns) -> Columns:
     lengths = {name: own.shape[0] if hasattr(own, "shape") else len(own) for name, own in columns.items()}
-    if len(set(lengths.values())) != 1:
+    if len(set(lengths.values())) != 1 or not any(lengths.values()):
         raise ValueError(f"The arrays need one entry for every sample, but their lengths are {lengths}.")
     return columns
 
@@ -67,6 +69,25 @@ def _column(values: Any) -> Any:
         return from_values(list(values))
 
 
+def _named_columns(values: Any) -> Columns:
+    """Those of a table with one for each class."""
+    names = getattr(values, "column_names", getattr(values, "columns", ()))
+    return {name: values[name] for name in names} if len(names) > 1 and type(names).__name__ != "RangeIndex" else {}
+
+
+def _by_class(scores: Any, y_true: Any, labels: Sequence[str] | None, is_predicted: bool) -> Any:
+    """Unnamed columns follow `labels`, or else the sorted labels. Where there are predictions, those tell best."""
+    if _named_columns(scores) or np.ndim(matrix := as_array(scores)) != 2 or np.ndim(as_array(y_true)) != 1:
+        return scores
+    with suppress(ValueError):  # labels that have no order, such as missing ones
+        present = [cell_text(label) for label in np.sort(target_of(y_true, "").values).tolist()]
+        names = labels if labels and len(labels) == matrix.shape[1] else present
+        is_usual = list(names) == list(map(str, range(len(names)))) or (is_predicted and set(names) == set(present))
+        if len(names) == matrix.shape[1] > 1 and not is_usual:
+            return dict(zip(names, matrix.T, strict=True))
+    return scores
+
+
 def request_for_arrays(
     y_true: Any, y_pred: Any, scores: Any, weights: Any, choices: dict[str, Any], cache: Cache
 ) -> Request:
@@ -74,8 +95,8 @@ def request_for_arrays(
     columns: Columns = {}
 
     def added(values: Any, usual: str, stem: str, *, is_named: bool = False) -> Place:
-        if hasattr(values, "iloc") and values.ndim == 2 and values.shape[1] > 1:  # a column for each class
-            own = {f"{stem}_{name}": _column(values[name]) for name in values.columns}
+        if each := values if isinstance(values, Mapping) else _named_columns(values):
+            own = {f"{stem}_{name}": _column(column) for name, column in each.items()}
         else:
             name = None if is_named else getattr(values, "name", None)
             own = {
@@ -104,6 +125,7 @@ def request_for_arrays(
     is_named = isinstance(y_pred, Mapping) or isinstance(scores, Mapping)
     labels = {name: added(own, name, name if is_named else "pred", is_named=is_named) for name, own in labelled.items()}
     titles = {name: name if name not in labelled else f"{name} score" if is_named else "y_score" for name in scored}
+    scored = {name: _by_class(own, y_true, choices.get("labels"), name in labelled) for name, own in scored.items()}
     values = {name: added(own, titles[name], titles[name], is_named=is_named) for name, own in scored.items()}
     weight = None if weights is None else added(weights, "sample_weight", "", is_named=True).columns[0]
 

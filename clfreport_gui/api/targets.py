@@ -66,7 +66,7 @@ def _of_objects(labels: Any, name: str) -> Target:
 def _typed(values: list[Any], name: str) -> Array:
     texts = sum(isinstance(value, str) for value in values)
     if 0 < texts < len(values) or (array := np.array(values)).dtype.kind == "O":
-        raise ValueError(f"{name} has missing values, or a mix of label types (string and number).")
+        raise ValueError(f"{name} must be all strings or all numbers, with none missing.")
     return array
 
 

@@ -9,6 +9,7 @@ from clfreport_gui.core.evaluation import Entities, Evaluation
 from clfreport_gui.core.predictions import Array, Model, Predictions, code_type
 from clfreport_gui.core.tags import Spans, Tagging
 from clfreport_gui.messages import Remedy, UserError, tr
+from clfreport_gui.progress import side_by_side
 
 # What stands opposite an entity that has no counterpart with its span. They follow the types, and are no classes.
 BACKGROUND = ("(boundary)", "(none)")
@@ -20,17 +21,22 @@ def as_entities(tokens: Evaluation, tagging: Tagging, strict: bool) -> Evaluatio
     is_first |= False if whole.runs is None else whole.runs.codes != np.roll(whole.runs.codes, 1)
     is_first[0] = True
     scheme = tagging.scheme_of(whole.truth, is_first) if strict else None
-    true, predicted = (tagging.spans(codes, is_first, scheme) for codes in (whole.truth, tokens.predicted))
+    true, predicted = side_by_side(
+        lambda codes: tagging.spans(codes, is_first, scheme), (whole.truth, tokens.predicted)
+    )
     if not len(true.starts) + len(predicted.starts):
         raise UserError(tr("These rows hold no entities."), Remedy(tr("Score the tokens"), {"unit": "token"}))
-    keys = [spans.starts * np.int64(len(whole) + 1) + spans.stops for spans in (true, predicted)]
-    _, of_true, of_predicted = np.intersect1d(keys[0], keys[1], assume_unique=True, return_indices=True)
+    starting = np.full(len(whole), -1, np.int32)  # the predicted entity at each token
+    starting[predicted.starts] = np.arange(len(predicted.starts))
+    of_true = np.flatnonzero(np.append(predicted.stops, -1)[starting[true.starts]] == true.stops)
+    of_predicted = starting[true.starts[of_true]]
     size, is_extra = len(tagging.names), np.ones(len(predicted.starts), bool)
-    guesses, is_extra[of_predicted] = size + ~_overlap(true, predicted), False
+    is_met, meets = side_by_side(lambda pair: _overlap(*pair), ((true, predicted), (predicted, true)))
+    guesses, is_extra[of_predicted] = size + ~is_met, False
     guesses[of_true] = predicted.types[of_predicted]
     anchors = np.concatenate([true.starts, predicted.starts[is_extra]])
     order = np.argsort(anchors, kind="stable")
-    sides = (true.types, size + ~_overlap(predicted, true)[is_extra]), (guesses, predicted.types[is_extra])
+    sides = (true.types, size + ~meets[is_extra]), (guesses, predicted.types[is_extra])
     truth, guessed = (np.concatenate(side)[order].astype(code_type(size + 2)) for side in sides)
     anchors, model = anchors[order], Model(tokens.model.name, guessed, place=tokens.model.place)
     rows = replace(

@@ -91,7 +91,8 @@ class Tagging:
         )
 
     def scheme_of(self, truth: Array, is_first: Array) -> str:
-        chunks = self._chunks(self.roles[truth], self.types[truth], is_first)[1]
+        tokens = self.roles[truth], self.types[truth], is_first
+        chunks = _described(self._chunks(*tokens), *tokens)
         roles = set(np.flatnonzero(np.bincount(self.roles[truth])).tolist())
         if SINGLE in roles or {BEGIN, END} <= roles:
             return "IOBES"
@@ -104,20 +105,18 @@ class Tagging:
         roles, types = self.roles[codes], self.types[codes]
         if scheme == "IOB1":  # there B only parts two entities of one type
             is_stray = (roles == BEGIN) & (is_first | (types != np.roll(types, 1)))
-            spans = self._chunks(np.where(is_stray, OUT, roles), types, is_first)[0]
-            chunks = _described(spans, roles, types, is_first)
+            spans = self._chunks(np.where(is_stray, OUT, roles), types, is_first)
         else:
-            spans, chunks = self._chunks(roles, types, is_first)
-        kept = _STRICT[scheme](chunks) if scheme else slice(None)
+            spans = self._chunks(roles, types, is_first)
+        kept = _STRICT[scheme](_described(spans, roles, types, is_first)) if scheme else slice(None)
         return Spans(spans.starts[kept], spans.stops[kept], spans.types[kept])
 
     @staticmethod
-    def _chunks(roles: Array, types: Array, is_first: Array) -> tuple[Spans, _Chunks]:
+    def _chunks(roles: Array, types: Array, is_first: Array) -> Spans:
         is_open, is_later = (roles == BEGIN) | (roles == INSIDE), (roles == INSIDE) | (roles == END)
         goes_on = is_later & np.roll(is_open, 1) & (types == np.roll(types, 1)) & ~is_first
         starts = np.flatnonzero((roles != OUT) & ~goes_on)
-        spans = Spans(starts, np.flatnonzero((roles != OUT) & ~np.roll(goes_on, -1)) + 1, types[starts])
-        return spans, _described(spans, roles, types, is_first)
+        return Spans(starts, np.flatnonzero((roles != OUT) & ~np.roll(goes_on, -1)) + 1, types[starts])
 
 
 def _described(spans: Spans, roles: Array, types: Array, is_first: Array) -> _Chunks:

@@ -21,6 +21,8 @@ def writing(path: Path) -> Iterator[None]:
         advice = (
             tr("Make room on the disk, or choose another place.")
             if error.errno == errno.ENOSPC
+            else tr("Check that its folder exists.")
+            if error.errno == errno.ENOENT
             else tr("Close it in other programs, or choose another place.")
         )
         text = tr("{file} could not be written ({cause}).", file=path, cause=error.strerror or error)

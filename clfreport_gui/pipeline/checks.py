@@ -33,7 +33,7 @@ class Check:
         """Raises ValueError."""
         if not (found := _CHECK.fullmatch(text)):
             raise ValueError("must be like 'macro_f1>=0.9' or 'recall[spam]>=0.8', in quotes")
-        measure = found[1].lower().replace("-", "_")
+        measure = found[1].lower().replace("-", "_").replace("f1_score", "f1")
         known = [*METRICS, *AREAS] if found[2] else list(MEASURE_TITLES | MEASURES)
         if measure not in known and measure not in METRICS:
             raise ValueError(f"no measure {measure!r}; choose from {', '.join(known)}")

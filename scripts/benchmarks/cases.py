@@ -1,15 +1,16 @@
 """What is measured."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.data import Inputs
+from benchmarks.data import WORDS, Inputs
 from benchmarks.timing import Row, Run, call, ours, peer, window
 from clfreport_gui.pipeline.analysis import Analysis, analyse
 from clfreport_gui.pipeline.cache import Cache
-from clfreport_gui.request import Request, Source
+from clfreport_gui.request import FigureStyle, Request, Source
 
 MILLION = 1_000_000
 SKLEARN, PYCM = "pandas + scikit-learn", "pandas + PyCM"
@@ -38,10 +39,59 @@ def report(inputs: Inputs) -> Iterator[Row]:
     yield Row("The same, until the heatmap is painted too", in_window(opened), "our command line", own)
     path = inputs.labels(10 * MILLION, 1000, text=False)
     yield Row("10M rows, 1,000 integer classes", ours(path), SKLEARN, peer(peers.scikit_learn(), path))
-    path = inputs.labels(MILLION, extra="note")
-    yield Row("1M rows beside 500 MB of text", ours(path), "polars, counts only", peer(peers.POLARS, path))
-    path = inputs.reviews(2 * MILLION)
-    yield Row("2M rows of quoted text with line breaks", ours(path), "polars, counts only", peer(peers.POLARS, path))
+
+
+def _real_files(inputs: Inputs) -> Iterator[tuple[str, Callable[[int], list[object]], int, str]]:
+    """What it is, the arguments for so many rows, how many, and a program that only reads and counts them."""
+    yield "JSON Lines, 2M records with text", lambda rows: [inputs.records(rows)], 2 * MILLION, peers.COUNT_RECORDS
+    yield "CSV, 2M rows with quoted line breaks", lambda rows: [inputs.reviews(rows)], 2 * MILLION, peers.POLARS
+    yield "CoNLL, 5M tokens with quotes, as entities", lambda rows: [inputs.tagged(rows)], 5 * MILLION, peers.COUNT_TAGS
+    yield "Two lists of 5M labels, each on a line", lambda rows: [inputs.printed(rows)], 5 * MILLION, peers.COUNT_LISTS
+    yield (
+        "Multilabel, 500,000 rows, 5,000 labels",
+        lambda rows: [inputs.label_sets(rows, 5000)],
+        500_000,
+        peers.COUNT_SETS,
+    )
+    yield "50 models, 500,000 rows", lambda rows: [inputs.wide(rows, 50)], 500_000, peers.COUNT_MODELS
+    yield (
+        "5,000 groups, 2M rows",
+        lambda rows: [inputs.sites(rows, 5000), "--group-by=site"],
+        2 * MILLION,
+        peers.COUNT_GROUPS,
+    )
+    yield "A join on 5M text ids", inputs.joined, 5 * MILLION, peers.COUNT_JOINED
+
+
+def real(inputs: Inputs) -> Iterator[Row]:
+    for title, arguments, rows, program in _real_files(inputs):
+        words, name = arguments(rows), "polars" if "polars" in program else "json + Counter"
+        yield Row(title, ours(*words), f"{name}, counts only", peer(program, *words))
+
+
+def scaling(inputs: Inputs) -> Iterator[Row]:
+    """Ten times the rows may take eleven times as long, which is a speed of 0.09."""
+    works = [own[:3] for own in _real_files(inputs)]
+    export = "--export=rows", f"--output={inputs.folder / 'rows.csv'}"
+    works.append(("Exporting 1M joined rows", lambda rows: [*inputs.joined(rows), *export], MILLION))
+    works.append(("100M rows", lambda rows: [inputs.labels(rows)], 100 * MILLION))
+    for title, arguments, rows in works:
+        yield Row(title, ours(*arguments(rows)), "ours, on a tenth", ours(*arguments(rows // 10)))
+
+
+def python(inputs: Inputs) -> Iterator[Row]:
+    from sklearn import metrics
+
+    from clfreport_gui import classification_report
+
+    for title, rows, names in (
+        ("1M integer", MILLION, range(10)),
+        ("1M text", MILLION, WORDS),
+        ("200", 200, range(10)),
+    ):
+        sides = [np.array(names)[codes] for codes in inputs.codes(rows, 10)]
+        own, other = (call(partial(work, *sides)) for work in (classification_report, metrics.classification_report))
+        yield Row(f"`classification_report`, {title} labels", own, "scikit-learn, in process", other)
 
 
 def formats(inputs: Inputs) -> Iterator[Row]:
@@ -54,8 +104,6 @@ def formats(inputs: Inputs) -> Iterator[Row]:
 
 
 def shapes(inputs: Inputs) -> Iterator[Row]:
-    paths = inputs.joined(200_000)
-    yield Row("Two files joined by id, 200,000 rows", ours(*paths), SKLEARN, peer(peers.JOIN, *paths))
     path = inputs.indicators(MILLION, 20)
     yield Row("Multilabel, 1M rows, 20 labels", ours(path), SKLEARN, peer(peers.MULTILABEL, path))
     path = inputs.labels(2 * MILLION, text=False, extra="fold")
@@ -97,8 +145,10 @@ def heatmap(inputs: Inputs) -> Iterator[Row]:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from sklearn.metrics import ConfusionMatrixDisplay
 
+    from clfreport_gui.core.formatting import Numbers
     from clfreport_gui.outputs.figures import new_figure
     from clfreport_gui.outputs.heatmap import draw_heatmap
+    from clfreport_gui.outputs.heatmap_grid import Grid
     from clfreport_gui.outputs.palette import LIGHT
 
     def drawn(draw: Callable[[object], object]) -> Run:
@@ -111,7 +161,8 @@ def heatmap(inputs: Inputs) -> Iterator[Row]:
 
     matrix = analysed(inputs.labels(100_000, 100)).matrix
     display = ConfusionMatrixDisplay(matrix.dense(matrix.amounts).astype(int), display_labels=matrix.row_names)
-    own, other = drawn(lambda f: draw_heatmap(f, matrix, LIGHT)), drawn(lambda f: display.plot(ax=f.add_subplot()))
+    own = drawn(lambda f: draw_heatmap(f.add_subplot(), Grid(matrix, "count", Numbers(), FigureStyle()), LIGHT))
+    other = drawn(lambda f: display.plot(ax=f.add_subplot()))
     yield Row("Drawing a 100-class heatmap, in process", own, "ConfusionMatrixDisplay", other)
     path, image = inputs.labels(1000), inputs.folder / "heatmap.png"
     yield Row("1,000 rows to a PNG", ours(path, "-o", image), SKLEARN, peer(peers.PICTURE, path, image))
@@ -185,6 +236,8 @@ def responsiveness(inputs: Inputs) -> Iterator[Row]:
     yield Row("Longest pause at 10M rows: zooming", Run(large["pause zooming"]))
     dragging = window("threshold", inputs.scores(10 * MILLION)).readings["pause dragging"]
     yield Row("Longest pause at 10M rows: dragging the threshold", Run(dragging))
+    scrolling = window("gallery", inputs.images(100_000)).readings["pause scrolling"]
+    yield Row("Longest pause scrolling 100,000 images", Run(scrolling))
     many = window("many_classes", inputs.labels(MILLION, 20_000))
     yield Row("1M rows in 20,000 classes, in the window", in_window(many))
     yield Row(
@@ -198,9 +251,8 @@ def responsiveness(inputs: Inputs) -> Iterator[Row]:
 
 def huge(inputs: Inputs) -> Iterator[Row]:
     path = inputs.labels(100 * MILLION)
-    yield Row("100M rows", ours(path), "ours at 10M rows", ours(inputs.labels(10 * MILLION)))
     run = window("last_row", path)
-    yield Row("The same in the window", in_window(run))
+    yield Row("100M rows in the window", in_window(run))
     yield Row(f"Scrolling to its last row, line {run.readings['last line']:,}", Run(run.readings["last row"]))
 
 
@@ -208,6 +260,9 @@ GROUPS = {
     group.__name__: group
     for group in (
         report,
+        real,
+        scaling,
+        python,
         formats,
         shapes,
         experiments,

@@ -72,11 +72,11 @@ class Inputs:
         return self.folder / "runs"
 
     def tagged(self, tokens: int) -> Path:
-        """CoNLL columns, in sentences of twenty tokens."""
+        """CoNLL columns, in sentences of twenty tokens. One token in eight is a quote."""
         tags = np.array(["O"] * 8 + [f"{prefix}-{kind}" for prefix in "BI" for kind in ("PER", "LOC", "ORG", "MISC")])
         truth, predicted = (tags[codes] for codes in self.codes(tokens, len(tags)))
-        rows = zip(self.random.choice(WORDS, tokens), truth, predicted, strict=True)
-        path = self.folder / "tagged.conll"
+        rows = zip(self.random.choice([*WORDS, "的", "é", ",", "#", '"', '"'], tokens), truth, predicted, strict=True)
+        path = self.folder / f"tagged-{tokens}.conll"
         path.write_text(
             "".join(" ".join(row) + ("\n" if (place + 1) % 20 else "\n\n") for place, row in enumerate(rows))
         )
@@ -98,9 +98,64 @@ class Inputs:
         pieces, shares = [*WORDS, "so,", '"good"', "\n", "很好"], [*[0.087] * 10, 0.06, 0.01, 0.04, 0.02]
         texts = pa.array([" ".join(self.random.choice(pieces, 20, p=shares)) for _ in range(5000)])
         truth, predicted = (pa.array(WORDS).take(codes) for codes in self.codes(rows, 10))
-        text, path = texts.take(self.random.integers(0, len(texts), rows)), self.folder / "reviews.csv"
+        text, path = texts.take(self.random.integers(0, len(texts), rows)), self.folder / f"reviews-{rows}.csv"
         pa.table({"text": text, "y_true": truth, "y_pred": predicted}).to_pandas().to_csv(path)
         return path
+
+    def _prose(self, count: int) -> pa.Array:
+        pieces = [*WORDS, "so,", '"good"', "\n", "很好", "🙂", "café"]
+        texts = pa.array([" ".join(self.random.choice(pieces, 18)) for _ in range(5000)])
+        return texts.take(self.random.integers(0, len(texts), count))
+
+    def records(self, rows: int) -> Path:
+        """JSON Lines with text in several scripts, and keys that are not used."""
+        import polars as pl
+
+        truth, predicted = (pa.array(WORDS).take(codes) for codes in self.codes(rows, 10))
+        columns = {"id": np.arange(rows), "text": self._prose(rows), "y_true": truth, "y_pred": predicted}
+        pl.from_arrow(pa.table(columns | {"latency": self.random.random(rows).round(3)})).write_ndjson(
+            path := self.folder / f"records-{rows}.jsonl"
+        )
+        return path
+
+    def printed(self, rows: int) -> Path:
+        truth, predicted = self.codes(rows, 10)
+        (path := self.folder / f"lists-{rows}.txt").write_text(f"{truth.tolist()}\n{predicted.tolist()}\n")
+        return path
+
+    def label_sets(self, rows: int, labels: int) -> Path:
+        """Three labels or so in each cell."""
+        import pyarrow.compute as pc
+
+        names, ends = pa.array([f"topic_{n}" for n in range(labels)]), np.cumsum([0, *self.random.integers(1, 6, rows)])
+        sides = (pa.ListArray.from_arrays(ends, names.take(codes)) for codes in self.codes(ends[-1], labels))
+        truth, predicted = (pc.binary_join(side, "|") for side in sides)
+        return self._write(f"sets-{rows}.csv", iter([{"id": np.arange(rows), "y_true": truth, "y_pred": predicted}]))
+
+    def wide(self, rows: int, models: int) -> Path:
+        truth, names = self.codes(rows, 10)[0], pa.array(WORDS)
+        columns = {f"pred_{n}": names.take(self.codes(rows, 10, truth)[1]) for n in range(models)}
+        return self._write(f"wide-{rows}.csv", iter([{"y_true": names.take(truth), **columns}]))
+
+    def sites(self, rows: int, groups: int) -> Path:
+        truth, predicted = (pa.array(WORDS).take(codes) for codes in self.codes(rows, 10))
+        site = pa.array([f"站点{n}" for n in range(groups)]).take(self.random.integers(0, groups, rows))
+        return self._write(f"sites-{rows}.csv", iter([{"site": site, "y_true": truth, "y_pred": predicted}]))
+
+    def images(self, rows: int) -> Path:
+        """Each row has its own file, a link to one of a hundred photo-sized JPEGs."""
+        from PIL import Image
+
+        (folder := self.folder / "images").mkdir(exist_ok=True)
+        for row in range(rows):
+            (path := folder / f"{row}.jpg").unlink(missing_ok=True)
+            if row < 100:
+                Image.fromarray(self.random.integers(0, 256, (48, 64, 3), np.uint8)).resize((640, 480)).save(path)
+            else:
+                path.hardlink_to(folder / f"{row % 100}.jpg")
+        truth, predicted = self.codes(rows, 10)
+        paths = [f"images/{row}.jpg" for row in range(rows)]
+        return self._write("images.csv", iter([{"image": paths, "y_true": truth, "y_pred": predicted}]))
 
     def _scores(self, rows: int) -> Path:
         truth = self.random.integers(0, 2, rows)
@@ -117,9 +172,10 @@ class Inputs:
 
     def joined(self, rows: int) -> list[Path]:
         table, order = pa.csv.read_csv(self.labels(rows)), self.random.permutation(rows)
+        table = table.set_column(0, "id", pa.array([f"img_{n * 0x9E3779B1 % 16**10:010x}.jpg" for n in range(rows)]))
         sides = {"solution": table.select(["id", "y_true"]), "submission": table.select(["id", "y_pred"]).take(order)}
         return [
-            self._write(f"{name}.csv", iter([dict(zip(t.column_names, t.columns, strict=True))]))
+            self._write(f"{name}-{rows}.csv", iter([dict(zip(t.column_names, t.columns, strict=True))]))
             for name, t in sides.items()
         ]
 

@@ -30,7 +30,6 @@ SCORES = scikit_learn(
     work=f"d['y_pred'] = (d.score >= 0.5).astype(int)\n{_REPORT}"
     "print(metrics.roc_auc_score(d.y_true, d.score), metrics.average_precision_score(d.y_true, d.score))"
 )
-JOIN = scikit_learn(work=f"d = d.merge(pd.read_csv(sys.argv[2]), on='id')\n{_REPORT}")
 MULTILABEL = scikit_learn(work="print(metrics.classification_report(d.filter(like='true'), d.filter(like='pred')))")
 GROUPS = scikit_learn(
     work=f"{_REPORT}for _, g in d.groupby('fold'): print(metrics.classification_report(g.y_true, g.y_pred))"
@@ -81,3 +80,17 @@ figure.canvas.mpl_connect("draw_event", lambda event: os._exit(0))
 plt.show()
 """
 )
+
+_POLARS = "import sys, polars as pl; path = sys.argv[1]\n"
+_COUNT = ".group_by('y_true', 'y_pred').len().collect())"
+COUNT_RECORDS = f"{_POLARS}print(pl.scan_ndjson(path){_COUNT}"
+COUNT_TAGS = f"""{_POLARS}names = ["token", "y_true", "y_pred"]
+print(pl.scan_csv(path, separator=" ", quote_char=None, has_header=False, new_columns=names){_COUNT}"""
+COUNT_JOINED = f"{_POLARS}print(pl.scan_csv(path).join(pl.scan_csv(sys.argv[2]), on='id'){_COUNT}"
+COUNT_GROUPS = f"{_POLARS}print(pl.scan_csv(path).group_by('site', 'y_true', 'y_pred').len().collect())"
+COUNT_MODELS = f"""{_POLARS}d = pl.read_csv(path)
+print([d.group_by("y_true", name).len() for name in d.columns[1:]])"""
+COUNT_SETS = f"""{_POLARS}d = pl.read_csv(path).select(pl.col("y_true", "y_pred").str.split("|").list.unique())
+d = d.with_columns(both=pl.col("y_true").list.set_intersection("y_pred"))
+print([d[name].explode().value_counts() for name in d.columns])"""
+COUNT_LISTS = "import collections, json, sys; print(collections.Counter(zip(*map(json.loads, open(sys.argv[1])))))"

@@ -162,6 +162,18 @@ def threshold(player: Player) -> Steps:
     readings["pause dragging"] = player.pause
 
 
+def gallery(player: Player) -> Steps:
+    yield from opened(player)
+    view = player.window.workspace.rows.samples.gallery
+    yield lambda: view.tile(0) is not None
+    bar, player.pause = view.verticalScrollBar(), 0.0
+    for place in [*range(0, 6000, 40), *range(0, bar.maximum(), bar.maximum() // 100)]:
+        bar.setValue(place)
+        yield after(0.016)
+    yield from player.settle()
+    readings["pause scrolling"] = player.pause
+
+
 def fifty_files(player: Player) -> Steps:
     for turn in range(1, 51):
         yield from player.open("", paths[turn % 2])
@@ -183,7 +195,18 @@ class ExitWhenPainted(QObject):
 
 SCENARIOS = {
     steps.__name__: steps
-    for steps in (painted, opened, last_row, many_classes, options, explore, threshold, fifty_files, quit_early)
+    for steps in (
+        painted,
+        opened,
+        last_row,
+        many_classes,
+        options,
+        explore,
+        threshold,
+        gallery,
+        fifty_files,
+        quit_early,
+    )
 }
 
 

@@ -289,7 +289,7 @@ def test_words_among_measurements_are_asked_about_and_marks_are_not(write, repor
     rows = "biopsy,level\nbenign,1.5 ng/mL\nbenign,2 ng/mL\nmalignant,{}\nmalignant,9 ng/mL\nmalignant,7 ng/mL\n"
     words = "--true", "biopsy", "--score", "level"
     assert report(write(rows.format("12↑")), *words).rows == 5
-    assert "no numbers" in refusal(write(rows.format("very high") * 3), *words)
+    assert "no numbers" in refusal(write(rows.format("very high\nmalignant,high\nmalignant,high")), *words)
 
 
 @pytest.mark.parametrize(("positive", "negative"), [("cancer", "no cancer"), ("恶性", "良性"), ("toxic", "non-toxic")])

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from clfreport_gui.core.predictions import one_per_row, sparse_rows
+from clfreport_gui.core.predictions import Array, one_per_row, sparse_rows
 from clfreport_gui.inputs.guess.facts import Kind
 from clfreport_gui.inputs.guess.fields import Field
-from clfreport_gui.inputs.read.arrays import Coded
-from clfreport_gui.inputs.read.cells import is_list, is_missing, list_items, loose_key, tidy
+from clfreport_gui.inputs.read.arrays import Coded, as_codes, from_numpy, from_texts, to_numpy
+from clfreport_gui.inputs.read.cells import is_list, is_missing, list_items, loose_key, plain_item, tidy
 from clfreport_gui.messages import UserError, choose_columns, shorten, tr
-from clfreport_gui.progress import chunks
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,27 +131,60 @@ def _holds_objects(field: Field, cell: str) -> UserError:
     )
 
 
+def _items(field: Field, cell: str, separator: str | None) -> list[str]:
+    if is_list(text := tidy(cell)) and re.search(r"\{\s*['\"][^{}]*['\"]\s*:", text):
+        raise _holds_objects(field, text)
+    if separator and not (is_list(text) or is_missing(text)):
+        return [item.strip() for item in text.split(separator) if item.strip()]
+    return [] if is_missing(text) else list_items(text)
+
+
+def _split(field: Field, cells: Sequence[str], separator: str | None) -> tuple[list[str], Array, Array]:
+    """The distinct items; and for each item of each cell, in order, its cell and its code.
+
+    Most cells are cut by Arrow, and each distinct piece is looked at once. The others are parsed one by one.
+    """
+    import pyarrow.compute as pc
+
+    texts = from_texts(cells)
+    is_usual = pc.match_substring(texts, separator) if separator else pc.match_substring_regex(texts, r"^\[.*,.*\]$")
+    usual = np.flatnonzero(to_numpy(is_usual.cast(pa.int8())))
+    texts = texts.take(from_numpy(usual))
+    lists = pc.split_pattern(texts if separator else pc.utf8_slice_codeunits(texts, 1, -1), separator or ",")
+    (codes, pieces), owners = as_codes(lists.flatten()), usual[to_numpy(pc.list_parent_indices(lists))]
+    labels = [_piece_label(piece) if separator else plain_item(tidy(piece)) for piece in pieces.to_pylist()]
+    is_odd = np.ones(len(cells), bool)
+    is_odd[usual] = False
+    is_odd[owners[np.array([label is None for label in labels], bool)[codes]]] = True
+    odd = [
+        (place, item) for place in np.flatnonzero(is_odd).tolist() for item in _items(field, cells[place], separator)
+    ]
+    is_kept = ~is_odd[owners]
+    owners = np.concatenate([owners[is_kept], np.array([place for place, _ in odd], int)])
+    codes = np.concatenate([codes[is_kept], len(labels) + np.arange(len(odd))])
+    order, every = np.argsort(owners, kind="stable"), [*(label or "" for label in labels), *(item for _, item in odd)]
+    codes, items = as_codes(from_texts(every).take(from_numpy(codes[order])))
+    return items.to_pylist(), owners[order], codes
+
+
+def _piece_label(piece: str) -> str | None:
+    """None where the whole cell has to be looked at: it may be a list."""
+    return None if not (label := tidy(piece)) or label[-1] in "])}" else label
+
+
 def _lists(field: Field, cells: Coded, separator: str | None) -> Sets:
-    lists: list[list[str]] = []
-    for part in chunks(len(cells.values), 10_000):
-        for text in map(tidy, cells.values[part]):
-            if is_list(text) and re.search(r"\{\s*['\"][^{}]*['\"]\s*:", text):
-                raise _holds_objects(field, text)
-            if separator and not (is_list(text) or is_missing(text)):
-                lists.append([item.strip() for item in text.split(separator) if item.strip()])
-            else:
-                lists.append([] if is_missing(text) else list_items(text))
-    widths = {len(items) for items in lists if items}
-    flags = {item: loose_key(item) for items in lists for item in items}
-    repeating = sum(len(set(items)) < len(items) for items in lists)
-    indicators = len(widths) == 1 and widths != {1} and set(flags.values()) <= {"0", "1", "-1"}
+    items, owners, codes = _split(field, cells.values, separator)
+    lengths, flags = np.bincount(owners, minlength=len(cells.values)), np.array([loose_key(item) for item in items])
+    widths = set(np.flatnonzero(np.bincount(lengths)).tolist()) - {0}
+    indicators = len(widths) == 1 and widths != {1} and set(flags) <= {"0", "1", "-1"}
     if indicators:
-        if {"0", "-1"} <= set(flags.values()):
-            unknown = np.array([any(flags[item] == "-1" for item in items) for items in lists])
+        if {"0", "-1"} <= set(flags):
+            unknown = np.bincount(owners, (flags == "-1")[codes], len(lengths)) > 0
             raise _not_an_indicator(field, int(np.argmax(cells.recode(unknown))), field.title, "-1")
-        places = {str(place): place for place in range(widths.pop())}
-        lists = [[str(place) for place, item in enumerate(items) if flags[item] == "1"] for items in lists]
-    elif 4 * repeating > len(lists):
+        ones, width = np.flatnonzero((flags == "1")[codes]), widths.pop()
+        items, owners, codes = list(map(str, range(width))), owners[ones], ones % width
+    distinct = sparse_rows((np.ones(len(codes), np.int32), (owners, codes)), shape=(len(lengths), len(items)))
+    if not indicators and 4 * np.count_nonzero(np.diff(distinct.indptr) < lengths) > len(lengths):
         raise UserError(
             tr(
                 "Column “{column}” of {file} holds sequences in which labels repeat, not sets of labels. "
@@ -161,10 +194,5 @@ def _lists(field: Field, cells: Coded, separator: str | None) -> Sets:
             ),
             choose_columns(),
         )
-    else:
-        places = {item: place for place, item in enumerate(flags)}
-    entries = [sorted({places[item] for item in items}) for items in lists]
-    starts = np.cumsum([0, *map(len, entries)])
-    columns = np.array([place for row in entries for place in row], np.int32)
-    distinct = sparse_rows((np.ones(len(columns), np.int32), columns, starts), shape=(len(lists), len(places)))
-    return Sets(list(places), distinct[cells.recode()], unnamed=indicators)
+    distinct.data[:] = 1
+    return Sets(items, distinct[cells.recode()], unnamed=indicators)

@@ -112,7 +112,10 @@ class Attachments:
             return ()
         scored = {claim: weigh(claim).total for claim in self._joinings(home, other)}
         keys = sorted((claim for claim in scored if scored[claim] >= ENOUGH), key=lambda claim: -scored[claim])
-        if keys and not _tells_rows_apart(keys[0]):  # but the columns that the files share may do so together
+        is_plain = len(keys) == 1 and (keys[0].are_ids or keys[0].are_unique)
+        if (
+            keys and not is_plain and not _tells_rows_apart(keys[0])
+        ):  # but the columns that the files share may do so together
             keys = [keys[0], *(claim for claim in keys[1:] if claim.are_namesakes)]
             is_in_step = all(id_text(claim.first).equals(id_text(claim.second)) for claim in keys)
             keys = [] if is_in_step and not (keys[0].are_ids or keys[0].are_unique) else keys

@@ -142,6 +142,12 @@ class Splitting:
         return len(self._lists) > 2 and 2 * sum(n > 1 for n in times.values()) > len(times)
 
     @property
+    def has_moving_pieces(self) -> bool:
+        """Among thousands of labels, a sample shows few of them alone."""
+        firsts, later = {own[0] for own in self._lists}, {piece for own in self._lists for piece in own[1:]}
+        return len(firsts & later) > max(100, len(firsts) / 4)
+
+    @property
     def has_lone_pieces(self) -> bool:
         pieces = {piece for own in self._lists for piece in own}
         return 3 * len(pieces.intersection(self.cells)) > 2 * len(pieces)

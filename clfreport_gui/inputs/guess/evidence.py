@@ -72,6 +72,7 @@ EVIDENCE: list[Evidence[Any]] = [
     Evidence(Splitting, 3, "pieces recur in another order", lambda c: c.has_other_orders),
     Evidence(Splitting, 2.5, "pieces recur in other combinations", lambda c: c.has_other_combinations),
     Evidence(Splitting, 2.5, "pieces also stand alone", lambda c: c.has_lone_pieces),
+    Evidence(Splitting, 2.5, "many pieces come both first and later", lambda c: c.has_moving_pieces),
     Evidence(Splitting, -2, "single labels often have spaces", lambda c: c.separator == " "),
 ]
 

@@ -210,6 +210,8 @@ def separation(labels: Column, scores: Array) -> tuple[float, int]:
 
 def renames(first: Sequence[object], second: Sequence[object]) -> bool:
     """Whether two rows of labels are the same but for their names."""
-    return len(first) == len(second) and len(set(zip(first, second, strict=True))) == len(set(first)) == len(
-        set(second)
-    )
+    if len(first) != len(second):
+        return False
+    # Most pairs of columns already differ in their first rows.
+    parts = ((first[:stop], second[:stop]) for stop in (40, None))
+    return all(len(set(zip(a, b, strict=True))) == len(set(a)) == len(set(b)) for a, b in parts)

@@ -3,7 +3,7 @@
 Arrow's own bridges to Python and numpy import pandas, which would double the time of a small report.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
@@ -16,6 +16,7 @@ from clfreport_gui.inputs.read.cells import LIMIT_SIGNS, cell_text
 from clfreport_gui.progress import chunks
 
 TEXT_CODES = pa.dictionary(pa.int32(), pa.large_string())
+_AT_ONCE = 1 << 16  # cells; other threads, such as the window's, wait for so many
 # What may stand between thousands, and a number written with it: by whether the decimal mark is a comma.
 _GROUP_MARKS = {False: ", '\xa0\u202f", True: ". '\xa0\u202f"}
 _UNIT = r"^[\d.,]+ \pL+/\pL+$"
@@ -56,10 +57,14 @@ def from_numpy(values: Array) -> pa.Array:
 
 
 def from_texts(cells: Sequence[str]) -> pa.Array:
-    encoded = [cell.encode(errors="replace") for cell in cells]
-    offsets = np.zeros(len(cells) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, encoded), np.int64, len(cells)), out=offsets[1:])
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    offsets, pieces = np.zeros(len(cells) + 1, np.int64), []
+    for start in range(0, len(cells), _AT_ONCE):
+        part: Sequence[Sized] = (texts := cells[start : start + _AT_ONCE])
+        if not (joined := "".join(texts)).isascii():  # so that lengths are of bytes
+            part = [cell.encode(errors="replace") for cell in texts]
+        offsets[start + 1 : start + 1 + len(part)] = np.fromiter(map(len, part), np.int64, len(part))
+        pieces.append(joined.encode(errors="replace"))
+    buffers = [None, pa.py_buffer(offsets.cumsum()), pa.py_buffer(b"".join(pieces))]
     return pa.Array.from_buffers(pa.large_string(), len(cells), buffers)
 
 

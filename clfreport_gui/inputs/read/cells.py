@@ -31,6 +31,8 @@ _TOKEN = re.compile(
     rf"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\b(?:dtype|device)=[^,)]*+|\b{_WRAPPER}\(|[][(){{}}]"""
     r"""|[^][(){}\s,'"，][^][(){},\n，]*+"""
 )
+_PLAIN_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^][(){},\n，'"=]+""")
+_LONG_LIST = 1 << 17  # characters
 
 
 def tidy(cell: str) -> str:
@@ -96,6 +98,8 @@ def parse_list(text: str) -> list[Any]:
     Raises ValueError if the brackets don't match.
     """
     spaced = "," not in re.sub(r"'[^']*'|\"[^\"]*\"|,\s*(?:dtype|device)=", "", text[:4096])
+    if len(text) > _LONG_LIST and (flat := _flat_items(text, None if spaced else ",")) is not None:
+        return flat
     stack: list[list[Any]] = [[]]
     wrappers: list[bool] = []
     for token in _TOKEN.findall(text):
@@ -114,6 +118,31 @@ def parse_list(text: str) -> list[Any]:
     if wrappers or len(stack[0]) != 1 or not isinstance(stack[0][0], list):
         raise ValueError("unmatched bracket")
     return stack[0][0]
+
+
+def plain_item(piece: str) -> str | None:
+    """The label that a piece of a list is, if it is exactly one."""
+    if not _PLAIN_ITEM.fullmatch(piece := piece.strip()):
+        return None
+    return _unescaped(piece[1:-1]) if piece[0] in "'\"" else piece
+
+
+def _flat_items(text: str, separator: str | None) -> list[str] | None:
+    """A long list has few distinct items, and each is looked at once."""
+    if text[0] + text[-1] != "[]":
+        return None
+    items: list[Any] = []
+    known: dict[str, str | None] = {}
+    start = 1
+    while start < len(text):
+        stop = text.find(separator or " ", start + _LONG_LIST) % len(text)
+        pieces, start = text[start:stop].split(separator), stop + 1
+        fresh = {piece: plain_item(piece) for piece in set(pieces).difference(known)}
+        if None in fresh.values():
+            return None
+        known |= fresh
+        items += map(known.__getitem__, pieces)
+    return items
 
 
 def _unescaped(text: str) -> str:

@@ -21,18 +21,21 @@ def read_json(store: Store) -> tuple[Any, Array | None]:
     except UnicodeDecodeError as error:
         raise wrong_encoding(store.name, data.count(b"\n", 0, error.start) + 1, "utf-8") from error
     except json.JSONDecodeError as error:
-        raise UserError(
-            tr(
-                "{file} is not valid JSON at line {line}, column {column} ({cause}). "
-                "It may be cut short; save it again.",
-                file=store.name,
-                line=error.lineno,
-                column=error.colno,
-                cause=error.msg,
-            )
-        ) from error
+        raise invalid_json(store.name, error.lineno, error.colno, error.msg) from error
     except ValueError as error:  # such as a number with thousands of digits
         raise damaged(store.name, error) from error
+
+
+def invalid_json(name: str, line: int, column: int, cause: object) -> UserError:
+    return UserError(
+        tr(
+            "{file} is not valid JSON at line {line}, column {column} ({cause}). It may be cut short; save it again.",
+            file=name,
+            line=line,
+            column=column,
+            cause=cause,
+        )
+    )
 
 
 def _pause(record: dict[str, Any]) -> dict[str, Any]:

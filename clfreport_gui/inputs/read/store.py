@@ -55,7 +55,7 @@ class Store:
             file.seek(offset)
             return file.read(length)
 
-    def _spans(self, offset: int, least: int) -> Iterator[tuple[int, int]]:
+    def spans(self, offset: int, least: int) -> Iterator[tuple[int, int]]:
         while offset < self.size:
             advance()
             with self.open() as file:
@@ -66,13 +66,13 @@ class Store:
 
     def pieces(self, offset: int = 0, least: int = _STEP) -> Iterator[bytes]:
         """The rest of the text, in runs of whole lines."""
-        return (self.read(*span) for span in self._spans(offset, least))
+        return (self.read(*span) for span in self.spans(offset, least))
 
     def scanned(self, work: Callable[[bytes], _T], offset: int = 0) -> Iterator[_T]:
         """What `work` makes of each of those runs, several at a time."""
         if self.size <= _STEP:
             return map(work, self.pieces(offset))
-        return side_by_side(lambda span: work(self.read(*span)), self._spans(offset, _STEP))
+        return side_by_side(lambda span: work(self.read(*span)), self.spans(offset, _STEP))
 
     def after_lines(self, offset: int, lines: int) -> int:
         with self.open() as file:

@@ -278,7 +278,7 @@ class _Coder:
         self._lock = threading.Lock()
         self._table, self._column = table, column
         # Sets of labels come in far more combinations than there are classes.
-        self._limited = not any(is_list(cell.strip()) for cell in table.samples[column][:20] if cell)
+        self._limited = not any(is_list(cell.strip()) or "|" in cell for cell in table.samples[column][:20] if cell)
 
     def add(self, array: pa.Array) -> tuple[Array, pa.Array]:
         codes, values = as_codes(array)

@@ -157,7 +157,11 @@ def _of_text(store: Store, origin: Origin, paired: bool) -> Iterator[Table]:
     if origin.format == "json" or _JSON_START.match(store.read(0, 4096)):
         from clfreport_gui.inputs.read.json_files import read_json
         from clfreport_gui.inputs.shape.documents import tables_of_document
+        from clfreport_gui.inputs.shape.json_lines import lines_table
 
+        if (streamed := lines_table(store, replace(origin, format="json"))) is not None:
+            yield streamed
+            return
         for table in tables_of_document(replace(origin, format="json"), *read_json(store), paired):
             yield from (
                 _with_matrices(table, paired) if table.header and table.origin.reading.shape == "rows" else [table]

@@ -2,22 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, repeat
-from operator import itemgetter
-from typing import Any, TypeGuard
+from itertools import chain
+from typing import Any
 
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.lexicon import hints
-from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.read.cells import cell_text
 from clfreport_gui.inputs.read.memory import MemoryTable, column_of
 from clfreport_gui.inputs.read.table import Origin, Table
 from clfreport_gui.inputs.shape.counted import matrix_tables
 from clfreport_gui.inputs.shape.lists import as_matrix, tables_of_columns, tables_of_list
 from clfreport_gui.inputs.shape.matrices import matrices_in
-from clfreport_gui.progress import advance, chunks
-
-Columns = dict[str, list[Any]]
+from clfreport_gui.inputs.shape.records import Columns, are_records, flattened, from_records
 
 _MOST_PARTS = 50
 _DEEPEST = 4
@@ -26,8 +22,8 @@ _DEEPEST = 4
 def tables_of_document(origin: Origin, document: Any, lines: Array | None, paired: bool) -> Iterator[Table]:
     if isinstance(document, dict):
         yield from _tables_of_object(origin, document, (), [], paired)
-    elif _are_records(document):
-        yield _table(origin, _from_records(document), lines)
+    elif are_records(document):
+        yield _table(origin, from_records(document), lines)
     elif isinstance(document, list):
         yield from tables_of_list(origin, document, paired)
 
@@ -49,28 +45,24 @@ def _tables_of_object(
     if not lists and not objects and node:
         yield _table(at(), {"id": list(node), "value": list(node.values())})
         if not path and len(node) <= _MOST_PARTS:
-            yield _table(replace(at(), fit=0.3), _from_records([node]))
+            yield _table(replace(at(), fit=0.3), from_records([node]))
     elif len(objects) == len(node) > 1 and not _are_parts(objects):
         yield from _tables_by_key(at(), objects)
     if len(lists) > _MOST_PARTS and paired:  # each sample's labels, under its id
         yield _table(at(), {"id": list(lists), "value": list(lists.values())})
-    elif not all(map(_are_records, lists.values())):  # with any list for each model under a key such as "predictions"
+    elif not all(map(are_records, lists.values())):  # with any list for each model under a key such as "predictions"
         inner = {f"{outer}.{key}": own for outer, part in objects.items() for key, own in part.items()}
         lengths = set(map(len, lists.values()))
         inner = {key: own for key, own in inner.items() if isinstance(own, list) and len(own) in lengths}
-        yield from tables_of_columns(at(), dict(_flattened(origin.name, lists | inner)))
+        yield from tables_of_columns(at(), flattened(origin.name, lists | inner))
     for key, value in list((lists | objects).items()) if len(node) <= 4 * _MOST_PARTS and len(path) < _DEEPEST else ():
         if isinstance(value, dict):
             yield from _tables_of_object(origin, value, (*path, key), names, paired)
-        elif _are_records(value):
-            yield _table(at(key), _from_records(value))
+        elif are_records(value):
+            yield _table(at(key), from_records(value))
         elif matrix := as_matrix(origin.name, value, names):
             fit = 1.0 if hints(" ".join([*path, key])).says("matrix") or matrix.down[0] != "0" else 0.5
             yield from matrix_tables(at(key), [replace(matrix, fit=fit)])
-
-
-def _are_records(value: Any) -> bool:
-    return isinstance(value, list) and set(map(type, value)) == {dict}
 
 
 def _are_parts(objects: dict[str, dict[str, Any]]) -> bool:
@@ -87,7 +79,7 @@ def _tables_by_key(origin: Origin, objects: dict[str, dict[str, Any]]) -> Iterat
     """A record for each key, or a column for each."""
     inner = list(dict.fromkeys(chain.from_iterable(objects.values())))
     if len(inner) <= max(len(objects), 4 * _MOST_PARTS):
-        yield _table(origin, {"id": list(objects)} | _from_records(list(objects.values())))
+        yield _table(origin, {"id": list(objects)} | from_records(list(objects.values())))
     if len(objects) <= 4 * _MOST_PARTS:
         yield _table(origin, {"": inner} | {key: list(map(part.get, inner)) for key, part in objects.items()})
     if len(objects) <= 4 * _MOST_PARTS >= len(inner):
@@ -96,37 +88,5 @@ def _tables_by_key(origin: Origin, objects: dict[str, dict[str, Any]]) -> Iterat
 
 
 def _table(origin: Origin, columns: Columns, lines: Array | None = None) -> Table:
-    flat = dict(_flattened(origin.name, columns))
+    flat = flattened(origin.name, columns)
     return MemoryTable(origin, list(flat), [column_of(values) for values in flat.values()], lines)
-
-
-def _from_records(records: list[dict[str, Any]]) -> Columns:
-    keys: dict[str, None] = {}
-    for part in chunks(len(records), 50_000):
-        keys.update(dict.fromkeys(chain.from_iterable(records[part])))
-        if len(keys) * len(records) > 20 * limits.MAX_SHEET_CELLS:
-            raise MemoryError
-    return {key: list(map(dict.get, records, repeat(key))) for key in keys}
-
-
-def _flattened(name: str, columns: Columns, prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
-    """Objects inside records become columns such as `prediction.label`."""
-    limits.check_shape(name, columns=len(columns))
-    for key, values in columns.items():
-        advance()
-        first = next((value for value in values if value is not None), None)
-        if _is_ranking(first) and all(value is None or _is_ranking(value) for value in values):
-            values = [value and max(value, key=itemgetter("score")) for value in values]
-            first = first[0]
-        if isinstance(first, dict) and all(value is None or isinstance(value, dict) for value in values):
-            yield from _flattened(name, _from_records([value or {} for value in values]), f"{prefix}{key}.")
-        else:
-            yield prefix + key, values
-
-
-def _is_ranking(value: Any) -> TypeGuard[list[dict[str, Any]]]:
-    """Classes with their shares of the probability, as a Hugging Face pipeline returns them."""
-    if not isinstance(value, list) or not value:
-        return False
-    scores = [item.get("score") if isinstance(item, dict) and "label" in item else None for item in value]
-    return all(isinstance(score, float | int) for score in scores) and sum(filter(None, scores)) < 1.02

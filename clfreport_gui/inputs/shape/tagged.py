@@ -1,9 +1,11 @@
 """Text that language tools write: CoNLL columns, a sentence of tags on each line, and fastText's labels."""
 
+import codecs
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +15,7 @@ from clfreport_gui.core.tags import are_tags, is_tag
 from clfreport_gui.inputs.lexicon import hints
 from clfreport_gui.inputs.read import limits
 from clfreport_gui.inputs.read.arrays import from_numpy, from_texts, to_numpy
+from clfreport_gui.inputs.read.encoding import is_utf8
 from clfreport_gui.inputs.read.memory import MemoryTable
 from clfreport_gui.inputs.read.store import Store
 from clfreport_gui.inputs.read.table import Origin, Table
@@ -62,12 +65,14 @@ def _names(width: int, tags: Sequence[Sequence[str]]) -> list[str]:
     return [*("token" if not place else f"feature {place}" for place in range(width - count)), *ends]
 
 
-def _lines(store: Store) -> pa.Array:
+def _lines(data: bytes) -> pa.Array:
     import pyarrow.compute as pc
 
-    limits.check_size(store.name, store.size, limits.MAX_DOCUMENT_BYTES)
-    text = from_texts([store.whole().decode("utf-8-sig", "replace")])
-    return pc.ascii_trim_whitespace(pc.split_pattern(text, "\n").flatten())
+    data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\n")
+    content = pa.py_buffer(data if is_utf8(data) else data.decode(errors="replace").encode())
+    ends = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n"))
+    offsets = pa.py_buffer(np.concatenate([[0], ends, [len(content)]]).astype(np.int64))
+    return pc.ascii_trim_whitespace(pa.Array.from_buffers(pa.large_string(), len(ends) + 1, [None, offsets, content]))
 
 
 def _flags(found: pa.Array) -> Array:
@@ -81,30 +86,42 @@ def _with_sentences(
     return MemoryTable(origin, [*names, SENTENCE], [*columns, from_numpy(numbers)], lines)
 
 
-def _columns(store: Store, origin: Origin, names: Sequence[str], tags: int, *, has_header: bool) -> Table:
-    """Cells are cut from the right, so a token may be a quote or hold a space."""
+def _cut(data: bytes, width: int, tags: int) -> tuple[int, Array, Array, list[pa.Array]]:
+    """Of some lines: how many; the places of those with tokens; whether each lacks a tag; and their columns.
+
+    Cells are cut from the right, so a token may be a quote or hold a space.
+    """
     import pyarrow.compute as pc
 
-    lines = _lines(store)
-    is_gap = _flags(pc.match_substring_regex(lines, f"^$|{_NO_TOKEN}"))
-    places = np.flatnonzero(~is_gap)[has_header:]
-    cells = pc.ascii_split_whitespace(lines.take(from_numpy(places)), max_splits=len(names) - 1, reverse=True)
-    ends = to_numpy(cells.offsets)
-    widths, values = np.diff(ends), pa.concat_arrays([cells.values, from_texts([""])])
+    lines = _lines(data)
+    is_token = to_numpy(pc.binary_length(lines)) > 0
+    doubtful = np.flatnonzero(_flags(pc.starts_with(lines, "# ")) | _flags(pc.starts_with(lines, "-D")))
+    is_token[doubtful] = ~_flags(pc.match_substring_regex(lines.take(from_numpy(doubtful)), _NO_TOKEN))
+    places = np.flatnonzero(is_token)
+    cells = pc.ascii_split_whitespace(lines, max_splits=width - 1, reverse=True)
+    offsets, values = to_numpy(cells.offsets), pa.concat_arrays([cells.values, from_texts([""])])
+    ends, widths = offsets[1:][places], np.diff(offsets)[places]
     columns = [
-        values.take(from_numpy(np.where(widths >= back, ends[1:] - back, len(values) - 1)))
-        for back in range(len(names), 0, -1)
+        values.take(from_numpy(np.where(widths >= back, ends - back, len(values) - 1))) for back in range(width, 0, -1)
     ]
-    is_short = (widths < len(names)) & ~_flags(
-        pc.is_in(columns[-tags], from_texts([*filter(is_tag, pc.unique(columns[-tags]).to_pylist())]))
-    )
-    if is_short.any():
+    short, lacks_tag = np.flatnonzero(widths < width), np.zeros(len(places), bool)
+    lacks_tag[short] = [not is_tag(cell) for cell in columns[-tags].take(from_numpy(short)).to_pylist()]
+    return len(lines), places, lacks_tag, columns
+
+
+def _columns(store: Store, origin: Origin, names: Sequence[str], tags: int, *, has_header: bool) -> Table:
+    limits.check_size(store.name, store.size, limits.MAX_DOCUMENT_BYTES)
+    counts, own, lacking, parts = zip(*store.scanned(partial(_cut, width=len(names), tags=tags)), strict=True)
+    starts = np.cumsum([0, *counts[:-1]])
+    places = np.concatenate([start + rows for start, rows in zip(starts, own, strict=True)])[has_header:]
+    if (lacks_tag := np.concatenate(lacking)[has_header:]).any():
         text = tr(
             "Line {line} of {file} lacks a tag. Each token needs one in every column.",
-            line=places[is_short.argmax()] + 1,
+            line=places[lacks_tag.argmax()] + 1,
             file=origin.name,
         )
         raise UserError(text)
+    columns = [pa.concat_arrays(column)[int(has_header) :] for column in zip(*parts, strict=True)]
     numbers = np.cumsum(np.diff(places, prepend=-2) > 1)
     if any(hints(name).says("sentence") for name in names):
         return MemoryTable(replace(origin, format="tagged"), names, columns, places + 1)
@@ -114,7 +131,7 @@ def _columns(store: Store, origin: Origin, names: Sequence[str], tags: int, *, h
 def _a_sentence_a_line(store: Store, origin: Origin, *, has_words: bool) -> Table:
     import pyarrow.compute as pc
 
-    sentences = pc.ascii_split_whitespace(_lines(store))
+    sentences = pc.ascii_split_whitespace(_lines(store.whole()))
     is_filled = _flags(pc.binary_length(sentences.flatten()).cast(pa.bool_()))
     cells = sentences.flatten().take(from_numpy(np.flatnonzero(is_filled)))
     lines = to_numpy(pc.list_parent_indices(sentences))[is_filled] + 1

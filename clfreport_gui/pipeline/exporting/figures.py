@@ -1,5 +1,7 @@
 """The figure of each thing that can be exported, in print colours and the request's style."""
 
+from collections.abc import Callable
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -43,13 +45,14 @@ def figure_of(analysis: Analysis, what: Export) -> Figure:
         return figure
 
 
-def heatmap_on(analysis: Analysis, axes: Axes | None) -> Axes:
-    what, style = Export("matrix", "png"), analysis.request.figure
-    if axes is None:
-        return figure_of(analysis, what).axes[0]
+def heatmap_on(analysis: Analysis, axes: Axes | Callable[..., Figure]) -> Axes:
+    """On these axes, or on all of a figure that this makes."""
+    style = analysis.request.figure
     with typeface(style.font, style.font_size):
-        grid, caption = _grid(analysis, what)
-        draw_heatmap(axes, grid, FOR_PRINT[style.palette], caption)
+        (grid, caption), palette = _grid(analysis, Export("matrix", "png")), FOR_PRINT[style.palette]
+        if not isinstance(axes, Axes):
+            axes = axes(figsize=style.figure_size or heatmap_size(grid, palette, caption)).add_axes((0, 0, 1, 1))
+        draw_heatmap(axes, grid, palette, caption)
     return axes
 
 
