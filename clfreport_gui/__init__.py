@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from clfreport_gui.messages import Question, UserError
 
 __all__ = ["NoticeWarning", "Question", "Report", "UserError", "classification_report", "evaluate"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 APP_NAME = "Classification Report"
 _HOMES = {

@@ -13,10 +13,11 @@ from clfreport_gui.messages import LANGUAGES
 
 Entry = tuple[str, str, str]  # PyInstaller's (place in the bundle, source, kind)
 
+# pandas serves only the Python interface.
 _UNUSED_MODULES = """
     tkinter _tkinter readline curses sqlite3 pydoc_data
-    PySide6.QtNetwork matplotlib.pyplot pandas.plotting._matplotlib
-    PIL._avif PIL._webp PIL._imagingcms PIL._imagingft PIL.ImageQt PIL.ImageTk
+    PySide6.QtNetwork matplotlib.pyplot pandas lxml.html lxml.isoschematron lxml.objectify
+    PIL._avif PIL._imagingcms PIL._imagingft PIL.ImageQt PIL.ImageTk
     pyarrow._azurefs pyarrow._flight pyarrow._gcsfs pyarrow._hdfs pyarrow._s3fs pyarrow._pyarrow_cpp_tests
     scipy.fft scipy.integrate scipy.interpolate scipy.linalg scipy.ndimage scipy.optimize scipy.spatial scipy.stats
     scipy.sparse.csgraph scipy.sparse.linalg
@@ -59,7 +60,7 @@ def own_modules() -> list[str]:
 
 
 def unwanted_modules() -> list[str]:
-    """pandas and SciPy mention many optional packages. Whatever else `.venv` holds must not change the bundle."""
+    """Arrow and SciPy mention many optional packages. Whatever else `.venv` holds must not change the bundle."""
     wanted = {"clfreport-gui", "pyinstaller", *(canonicalize_name(library.name) for library in libraries())}
     strangers = [
         module

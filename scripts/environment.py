@@ -17,7 +17,7 @@ def prepare(*extras: str) -> None:
     """Installs whatever is missing: Qt's system libraries, a Chinese font, the project and these extras."""
     if sys.version_info < (3, 11):  # noqa: UP036 - this is the script that an older Python meets first
         sys.exit("Classification Report needs Python 3.11 or later.")
-    _prepare_system()
+    prepare_system()
     stamp = VENV / "installed.txt"
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     installed, *present = stamp.read_text().split() if stamp.exists() and PYTHON.exists() else [""]
@@ -35,8 +35,8 @@ def prepare(*extras: str) -> None:
 
 
 def rerun_inside(*extras: str) -> None:
-    """Runs the calling script again with `.venv`'s Python, unless that is the one running."""
-    if Path(sys.prefix).resolve() != VENV.resolve():
+    """Runs the calling script again with `.venv`'s Python, unless that or another prepared one is running."""
+    if Path(sys.prefix).resolve() != VENV.resolve() and not os.environ.get("CLFREPORT_PREPARED"):
         prepare(*extras)
         sys.exit(subprocess.call([PYTHON, *sys.argv]))
 
@@ -52,7 +52,7 @@ def _create_venv() -> None:
             sys.exit(f"Could not create .venv. On Debian or Ubuntu, run: sudo apt-get install {package}")
 
 
-def _prepare_system() -> None:
+def prepare_system() -> None:
     sys.path.insert(0, str(ROOT))
     from clfreport_gui import system
 

@@ -32,6 +32,8 @@ MARKS = {
     ".pdf": b"%PDF",
     ".svg": b"</svg>",
     ".xlsx": b"xl/workbook.xml",
+    ".docx": b"word/document.xml",
+    ".clfreport": b"clfreport-analysis",
     ".html": b"</table>",
     ".tex": b"\\toprule",
     ".md": b"--",
@@ -53,13 +55,13 @@ def is_written(path: Path) -> bool:
 class Copy:
     """The bundle in a home folder of its own."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, installed: Path | None) -> None:
         self.home = home
-        self.folder = shutil.copytree(BUNDLE, home / "my apps" / BUNDLE.name, symlinks=True)
+        self.folder = installed or shutil.copytree(BUNDLE, home / "my apps" / BUNDLE.name, symlinks=True)
         programs = self.folder / "Contents" / "MacOS" if sys.platform == "darwin" else self.folder
         self.console, self.windowed = programs / "clfreport", programs / "clfreport-gui"
         self.variables = {name: os.environ[name] for name in ("SYSTEMROOT", "WINDIR") if name in os.environ}
-        self.variables |= dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA", "TEMP", "PATH"), str(home))
+        self.variables |= dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "PATH"), str(home))
         self.variables |= {"LANG": "C.UTF-8", "LANGUAGE": "en"}
 
     def find(self, pattern: str) -> Path:
@@ -76,8 +78,14 @@ class Copy:
 
     @contextmanager
     def window(self, file: Path, **variables: str) -> Iterator[None]:
+        """Once its title names the file, which it does when the report is painted."""
+        title, start = self.home / "title.txt", time.monotonic()
+        title.write_text("")
+        variables |= {"CLFREPORT_TITLE_FILE": str(title)}
         process = subprocess.Popen([self.windowed, file], cwd=self.home, env=self.variables | variables)
         try:
+            wait_for(lambda: title.read_text("utf-8") == f"{file.name} - {APP_NAME}", f"the report of {file.name}")
+            print(f"Showed {file.name} in {time.monotonic() - start:.1f} s", flush=True)
             yield
         finally:
             # Also after a wait in vain, which these would explain.
@@ -105,7 +113,8 @@ def check_reading(copy: Copy, samples: list[Path]) -> None:
 
 def check_exports(copy: Copy) -> None:
     for subject, formats in SUBJECTS.items():
-        example = copy.find("spam-filters.csv" if subject in ("comparison", "reliability") else "land-cover.csv")
+        names = {"comparison": "spam-filters", "reliability": "spam-filters", "models": "cross-validation"}
+        example = copy.find(f"{names.get('models' if subject == 'runs' else subject, 'land-cover')}.csv")
         options = ["--group-by=region"] if subject == "groups" else ["--intervals"]
         paths = [copy.home / f"{subject}{FORMATS[key][0]}" for key in formats]
         copy.run(example, f"--export={subject}", *options, *(f"--output={path}" for path in paths))
@@ -123,18 +132,19 @@ def check_font_cache(copy: Copy) -> None:
     expect(before and written() == before, "matplotlib's font cache is not kept between runs")
 
 
-def check_windows(copy: Copy, samples: list[Path], screen: Screen) -> None:
-    for file in samples:
-        start = time.monotonic()
-        with copy.window(file, DISPLAY=screen.display):
-            screen.window(f"{file.name} - {APP_NAME}")
-            print(f"Showed {file.name} in {time.monotonic() - start:.1f} s", flush=True)
+def check_windows(copy: Copy, samples: list[Path], **variables: str) -> None:
+    for file in (*samples, copy.find("shapes.csv")):
+        with copy.window(file, **variables):
+            time.sleep(0.5)  # for what is read after the report, such as rows and images
+
+
+def check_keys(copy: Copy, screen: Screen) -> None:
     title = f"spam-filters.csv - {APP_NAME}"
     with copy.window(copy.find("spam-filters.csv"), DISPLAY=screen.display):
         for path in (copy.home / "from-window.xlsx", copy.home / "from-window.png"):
             screen.press(title, "ctrl+shift+s" if path.suffix == ".png" else "ctrl+s")
             if path.suffix == ".png":
-                screen.press("Figure size", "Return")
+                screen.press("Export the figure", "Return")
             screen.press("Export", "Return", after_typing=str(path))
             wait_for(lambda path=path: is_written(path), path.name)
             print(f"Exported {path.name}", flush=True)
@@ -143,10 +153,11 @@ def check_windows(copy: Copy, samples: list[Path], screen: Screen) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--display", default=":21", help="a free X display for Xvfb (default %(default)s)")
-    display = parser.parse_args().display
-    expect(BUNDLE.exists(), "there is no bundle; run scripts/build_bundle.py first")
+    parser.add_argument("--installed", type=Path, metavar="FOLDER", help="try the bundle there, and not a copy")
+    options = parser.parse_args()
+    expect((options.installed or BUNDLE).exists(), "there is no bundle; run scripts/build_bundle.py first")
     with tempfile.TemporaryDirectory() as home:
-        copy = Copy(Path(home))
+        copy = Copy(Path(home), options.installed)
         families = bundle_samples.write(copy.home)
         samples = [file for item in INPUT_FORMATS for file in families[item.key]]
         check_contents(copy)
@@ -154,12 +165,11 @@ def main() -> None:
         check_exports(copy)
         check_font_cache(copy)
         if sys.platform == "linux":
-            with virtual_screen(display) as screen:
-                check_windows(copy, samples, screen)
+            with virtual_screen(options.display) as screen:
+                check_windows(copy, samples, DISPLAY=screen.display)
+                check_keys(copy, screen)
         else:
-            with copy.window(samples[0]):
-                time.sleep(20)
-            print("The window ran without logging an error. Only on Linux is it looked at and used.")
+            check_windows(copy, samples)
     print("The bundle works.")
 
 

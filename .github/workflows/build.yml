@@ -12,6 +12,29 @@ permissions:
 
 jobs:
   check:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, windows-latest, macos-latest]
+        python: ["3.11"]
+        include:
+          - { os: ubuntu-24.04, python: "3.x" }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Install the desktop's programs and LaTeX, so that no test is skipped
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y desktop-file-utils libglib2.0-bin shared-mime-info xdotool xvfb \
+            texlive-latex-recommended
+      - run: python scripts/check.py
+
+  lowest:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
@@ -19,11 +42,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - name: Install the desktop's programs, so that no test of them is skipped
-        run: |
-          sudo apt-get update
-          sudo apt-get install -y desktop-file-utils libglib2.0-bin shared-mime-info xdotool xvfb
-      - run: python3 scripts/check.py
+      - run: python scripts/lowest_versions.py
 
   bundle:
     strategy:
@@ -48,6 +67,17 @@ jobs:
           sudo apt-get install -y xdotool xvfb
       - run: python scripts/build_bundle.py
       - run: python scripts/smoke_bundle.py
+      - name: Build the installer, install, use and uninstall
+        if: runner.os == 'Windows'
+        shell: pwsh
+        run: |
+          $PSNativeCommandUseErrorActionPreference = $true
+          choco install nsis --no-progress
+          python scripts/build_installer.py
+          Start-Process (Get-Item dist/*-setup.exe) /S -Wait
+          $folder = "$env:LOCALAPPDATA\Programs\Classification Report"
+          python scripts/smoke_bundle.py --installed $folder
+          Start-Process "$folder\uninstall.exe" /S -Wait
       # An artifact keeps neither links nor the permission to execute, so it gets an archive.
       - name: Archive
         working-directory: dist

@@ -126,6 +126,9 @@ class Result:
             return float(METRICS[key].compute(report.counts.outcomes.of(self.positive or 0)))
         if key in report.overall:
             return report.overall[key]
+        average, _, metric = key.partition("_")
+        if metric in report.averages.get(average, ()):
+            return report.averages[average][metric]
         return float(measured(key, Tallies.of(report.counts), self.basis, self.evaluation.predictions)[0])
 
     def delong(self) -> tuple[float, float, float] | None:

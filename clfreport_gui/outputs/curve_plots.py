@@ -19,7 +19,7 @@ from clfreport_gui.outputs.text import printable
 from clfreport_gui.request import FigureStyle
 
 Entries = list[tuple[Artist, str]]
-_LEFT, _RIGHT, _BELOW, _ABOVE, _LINE, _KEY = 44.0, 14.0, 34.0, 10.0, 14.0, 34.0
+_LEFT, _RIGHT, _BELOW, _ABOVE, _LINE, _KEY = 44.0, 14.0, 34.0, 10.0, 14.0, 38.0
 _SMALL = FONT_SIZE - 1
 
 
@@ -41,15 +41,12 @@ def draw_curves(
     axes, entries = figure.add_axes((0, 0, 1, 1)), []
     for place, curves in enumerate(plot.models):
         name = fitted(curves.model, 110 if live else 600) if len(plot.models) > 1 else ""
-        pen = _Pen(
-            axes,
-            plot,
-            palette,
-            palette.series[place % len(palette.series)],
-            palette.dashes[place % len(palette.dashes)],
-            name,
-            live,
+        # With few inks, the strongest go to the curves, before the models that are only a point.
+        turn = (
+            sum(bool(own.rates) for own in plot.models[:place]) if curves.rates and len(palette.dashes) > 1 else place
         )
+        colour, dashes = (own[turn % len(own)] for own in (palette.series, palette.dashes))
+        pen = _Pen(axes, plot, palette, colour, dashes, name, live)
         entries += _DRAW[plot.kind](pen, curves)
         is_marked = curves.point and plot.kind in ("roc", "pr") and not (live and curves.rates)
         if is_marked and curves.point:
@@ -195,7 +192,7 @@ def _place(figure: Figure, axes: Axes, entries: Entries, palette: Palette, title
     titles.draw(axes, palette, width, width / 2 - left - across / 2, 5)
     if not entries:
         return
-    corner = ((left + across + 4) / width, bottom / height) if is_beside else (0.5, (bottom - _BELOW) / height)
+    corner = ((left + across + 14) / width, bottom / height) if is_beside else (0.5, (bottom - _BELOW) / height)
     # Matplotlib leaves out names that start with an underscore, so the names go in afterwards.
     legend = figure.legend(
         [line for line, _ in entries],

@@ -18,7 +18,7 @@ from clfreport_gui.messages import tr
 from clfreport_gui.outputs.figures import FONT_SIZE, Titles, literal, moved, scale, size_of, widest
 from clfreport_gui.outputs.heatmap_grid import Grid
 from clfreport_gui.outputs.heatmap_layout import GAP, LINE, Layout, Span, lay_out, natural_size
-from clfreport_gui.outputs.palette import Palette
+from clfreport_gui.outputs.palette import DARK, Palette
 from clfreport_gui.outputs.text import printable
 
 _SMALLEST_MARK = 1.9
@@ -252,6 +252,6 @@ def _draw_bars(axes: Axes, bars: Sequence[Bar], beside: float, height: float, pa
         for text, y, colour in (
             (title, top, palette.ink),
             (most, top - LINE, palette.faint_ink),
-            ("0", edges[0] - 2, palette.faint_ink),
+            ("0" if to_rgba(ramp[0])[0] > 0.5 or palette is DARK else ">0", edges[0] - 2, palette.faint_ink),
         ):
             axes.text(middle, y, text, transform=corner, ha="center", va="top", **literal(text, colour, _SMALL))

@@ -28,7 +28,9 @@ class Grid:
         self.matrix, self.cells, self.numbers, self.style = matrix, cells, numbers, style
         say = matrix.terms.say
         titles = (tr("Label"), tr("Outcome")) if matrix.multilabel else (say("True class"), say("Predicted class"))
-        rates = (say("Recall"), say("Precision")) if matrix.terms.has_truth else (say("Right"),) * 2
+        # In medicine, each of the four rates has a name of its own, so no title would fit a whole margin.
+        is_named = matrix.terms.has_truth and "specificity" not in matrix.terms.columns
+        rates = (say("Recall"), say("Precision")) if is_named else (say("Right"),) * 2
         sides = [
             Side(titles[0], matrix.row_names, matrix.rows, rates[0], matrix.row_codes),
             Side(titles[1], matrix.column_names, matrix.columns, rates[1], matrix.column_codes),

@@ -14,7 +14,9 @@ _OBSTACLES = {
     Obstacle.WEIGHTS: mark("the test needs samples, and these are weights."),
     Obstacle.NO_VALUE: mark("one of them lacks the scores or classes that the measure needs."),
     Obstacle.TOO_LITTLE: mark("there is too little to show how much the measure varies."),
-    Obstacle.TUNED: mark("a threshold was tuned on these very rows. Compare the AUCs, or give or tune it elsewhere."),
+    Obstacle.TUNED: mark(
+        "a threshold was tuned on these rows. Give it, tune it elsewhere, or compare two scores by AUC."
+    ),
     Obstacle.POPULATION: mark("at a given prevalence, compare recall, specificity or the AUC."),
     Obstacle.RATIO: mark("likelihood ratios are not tested. Compare sensitivity and specificity."),
 }

@@ -59,7 +59,7 @@ class Check:
             if key in analysis.possible_measures:
                 return float(mean_and_sd(result.by_run(key))[0]) if result.spreads else result.value_of(key)
             if key.startswith("micro"):
-                return result.report.averages["micro"][key.removeprefix("micro_")]
+                return result.value_of(key)
             return measures.overall.get(key, nan) if (measures := result.measures()) else nan
         code = result.positive if self.label is None else class_code(analysis, self.label)
         if code is None:

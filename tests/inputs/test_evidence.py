@@ -34,6 +34,7 @@ CASES = [
     (one('{"train": [{"y": 1, "pred": 1}], "test": [{"y": 1, "pred": 0}, {"y": 0, "pred": 0}]}'), "y: pred, 2 sheet"),
     ({"gold.txt": "fox\n" + "a\nb\n" * 20, "run.txt": "a\n" + "a\nb\n" * 20}, "1: run, 41"),
     ({"gold.txt": "0\n1\n0\n1\n0\n", "run.txt": "1\n0\n1\n1\n"}, "gold.txt has 5 rows"),
+    (lists("/".join(f"t{n}|t{n + 1}" for n in range(300))), "true: pred, 300 split-labels"),
     (one(",a,b\na,5,1\nb,2,7\n"), "true: predicted, 15 matrix"),
     (one("predicted \\ true,a,b\na,5,1\nb,2,7\n"), "true: predicted, 15"),
     (one("label,pred\nemu,yak\nowl,owl\nelk,ant\n"), "label: pred, 3"),

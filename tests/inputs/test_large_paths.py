@@ -70,6 +70,7 @@ def test_a_bad_streamed_line_is_named(write, refusal, streamed, monkeypatch, bad
     st.sampled_from([", ", " ", ",\n"]),
 )
 def test_a_long_list_is_parsed_as_a_short_one(items, separator):
+    items = [own for own in items if type(own) is type(items[0])] if separator == " " else items  # as numpy prints
     text = f"[{separator.join(map(repr, items))}]"
     expected = cells.parse_list(text)
     with pytest.MonkeyPatch.context() as patch:

@@ -4,6 +4,7 @@ import io
 import numpy as np
 import openpyxl
 import pytest
+import xlwt
 from helpers import csv_text
 
 from clfreport_gui.inputs.read import limits
@@ -57,3 +58,15 @@ def test_many_classes_and_many_columns_open(write, report):
     assert len(report(write(csv_text({"y_true": labels, "y_pred": labels[::-1]}))).labels) == 50_000
     wide = {f"x{number}": [0.25, 3.5, 7] for number in range(25_000)} | {"y_true": "aba", "y_pred": "abb"}
     assert report(write(csv_text(wide))).accuracy == 2 / 3
+
+
+@pytest.mark.parametrize("record", [b"\x7e\x02\x0a\x00", b"\x00\x02\x0e\x00"], ids=["a cell", "the size"])
+def test_an_xls_that_claims_a_vast_sheet_is_refused(write, refusal, record):
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("predictions")
+    for row in range(20):
+        sheet.write(row, 0, 1)
+    book.save(file)
+    data, start = bytearray(file.getvalue()), file.getvalue().rindex(record) + 4
+    data[start : start + 8] = b"\xff\xff\xff\x7f" * 2 if record[0] else bytes(4) + b"\xff\xff\xff\x7f"
+    assert "outside the sheet" in refusal(write(bytes(data), "book.xls"))

@@ -1,4 +1,6 @@
 import gc
+import subprocess
+import sys
 import threading
 import weakref
 
@@ -93,7 +95,7 @@ def test_bad_input_is_one_message_and_the_report_stays(user, write):
 
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_error_is_logged_and_shown_and_the_app_lives_on(user, monkeypatch, tmp_path):
-    monkeypatch.setattr("sys.excepthook", ErrorReporter(user.window, tmp_path / "log" / "errors.log"))
+    monkeypatch.setattr("sys.excepthook", ErrorReporter(user.window.show_error, tmp_path / "log" / "errors.log"))
     with monkeypatch.context() as patch:
         patch.setattr(sources, "candidate_tables", lambda *_, **__: 1 / 0)
         user.open(DOGS)
@@ -193,3 +195,18 @@ def test_doubts_come_before_routine_notices_and_none_stretches_the_window(user, 
     user.press(f"{len(user.window.session.shown.notices) - 1} more")
     assert "title or note" in user.strips("aside")
     assert user.window.size() == size
+
+
+def test_an_error_while_the_window_is_built_is_logged_and_shown(tmp_path):
+    program = f"""
+import pathlib
+from PySide6.QtWidgets import QMessageBox
+from clfreport_gui.qt.shell import application, main_window
+application.log_path = lambda: pathlib.Path({str(tmp_path / "errors.log")!r})
+main_window.MainWindow._build = lambda self: 1 / 0
+QMessageBox.exec = lambda self: print(self.text())
+application.run(print)
+"""
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60, check=False)
+    assert (run.returncode, b"ZeroDivisionError" in run.stdout) == (1, True)
+    assert "ZeroDivisionError" in (tmp_path / "errors.log").read_text("utf-8")

@@ -104,3 +104,19 @@ def test_a_new_matrix_takes_keys_at_once_and_can_be_transposed(user):
     assert before[3] == "10"
     user.press("Transpose")
     assert user.report["positive"][:2] == before[1::-1]
+
+
+def test_the_threshold_and_the_changed_rows_of_a_second_file(user):
+    user.open(SHAPES)
+    user.open(EXAMPLES / "spam-filters.csv")
+    assert user.space.threshold.number.text() == "0.5"
+    user.press("Rows it broke")
+    assert user.space.rows.table.isVisible()
+
+
+def test_the_headline_counts_an_empty_class_as_the_grid_does(user):
+    user.keys("Ctrl+N")
+    user.edit_cell(user.space.editor.table, 0, 1, 12)
+    user.type(user.space.editor.classes, 3)
+    user.wait()
+    assert user.space.headline.figures["macro_f1"].value.text() == user.report["macro avg"][2]

@@ -8,7 +8,7 @@ import pyarrow as pa
 from clfreport_gui.core.predictions import Array
 from clfreport_gui.inputs.guess.facts import Column
 from clfreport_gui.inputs.guess.keys import bare, id_text
-from clfreport_gui.inputs.read.arrays import from_texts, to_numpy
+from clfreport_gui.inputs.read.arrays import coded_keys, from_texts, to_numpy
 from clfreport_gui.inputs.read.table import Table
 from clfreport_gui.messages import Notice, Remedy, UserError, file_settings, listing, quoted, tr, trn
 
@@ -69,15 +69,15 @@ def _by_id(base: Table, other: Table, keys: list[pa.ChunkedArray], *, is_bare: b
     import pyarrow.compute as pc
 
     both = pa.chunked_array([*keys[0].chunks, *keys[1].chunks])
-    coded = (bare(both) if is_bare else both).combine_chunks().dictionary_encode()
-    distinct, sides = coded.dictionary, np.split(to_numpy(coded.indices), [len(base)])
-    blank = np.flatnonzero(to_numpy(pc.binary_length(distinct)) == 0)
+    codes, distinct = coded_keys((bare(both) if is_bare else both).combine_chunks())
+    sides = np.split(codes, [len(base)])
+    blank = np.flatnonzero(to_numpy(pc.binary_length(distinct).combine_chunks()) == 0)
     by_position = Remedy(tr("Pair by position"), {"id": ("",)})
     for table, side in zip((base, other), sides, strict=True):
         times = np.bincount(side, minlength=len(distinct))
         times[blank] = 0
         if times.max() > 1:
-            code = int(np.argmax(times > 1))
+            code = int(side[np.argmax(times[side] > 1)])
             raise UserError(
                 tr(
                     "The id “{id}” is in {file} more than once (lines {lines}), so its rows cannot be paired. "

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
-from os.path import commonprefix
 from typing import Self
 
 from clfreport_gui.inputs.guess.facts import Column, Kind, columns_of
 from clfreport_gui.inputs.lexicon import Hints, hints
+from clfreport_gui.inputs.read.cells import common_start
 from clfreport_gui.inputs.read.table import Table
 from clfreport_gui.inputs.shape.namings import affix, class_names, class_namings
 from clfreport_gui.messages import UserError, choose_columns, quoted, tr
@@ -74,7 +74,7 @@ class Field:
         if len(self.columns) == 1:
             return self.first.name
         names = [column.name for column in self.columns]
-        prefix = commonprefix(names)
+        prefix = common_start(names)
         alone = len(prefix) > 1 and sum(name.startswith(prefix) for name in self.table.names) == len(names)
         return f"{prefix}*" if alone else f"{names[0]} … {names[-1]}"
 

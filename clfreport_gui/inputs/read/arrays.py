@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from clfreport_gui.core.predictions import Array, code_type
 from clfreport_gui.inputs.read.cells import LIMIT_SIGNS, cell_text
-from clfreport_gui.progress import chunks
+from clfreport_gui.progress import advance, chunks, side_by_side
 
 TEXT_CODES = pa.dictionary(pa.int32(), pa.large_string())
 _AT_ONCE = 1 << 16  # cells; other threads, such as the window's, wait for so many
@@ -123,6 +123,25 @@ def merged(blocks: Sequence[pa.Array]) -> tuple[pa.Array, list[Array]]:
     places = to_numpy(whole.indices).astype(code_type(len(whole.dictionary)))
     ends = np.cumsum([len(values) for values in blocks])[:-1]
     return whole.dictionary, [places] * len(blocks) if is_alike else np.split(places, ends)
+
+
+def coded_keys(keys: pa.Array) -> tuple[Array, pa.ChunkedArray]:
+    """Each text's code, and the text of each code, for millions of distinct texts.
+
+    They are dealt into heaps by the sum of their bytes, so that each heap's table stays in the processor's cache.
+    """
+    offsets = np.frombuffer(keys.buffers()[1], np.int64)[keys.offset : keys.offset + len(keys) + 1]
+    data, heaps = np.frombuffer(keys.buffers()[2] or b"", np.uint8)[: offsets[-1]], np.zeros(len(keys), np.uint8)
+    is_filled = offsets[1:] > offsets[:-1]
+    heaps[is_filled] = np.add.reduceat(data, offsets[:-1][is_filled], dtype=np.uint8)
+    groups = np.split(np.argsort(heaps, kind="stable"), np.cumsum(np.bincount(heaps))[:-1])
+    groups, codes, texts, start = [rows for rows in groups if len(rows)], np.empty(len(keys), np.int32), [], 0
+    each = side_by_side(lambda rows: keys.take(from_numpy(rows)).dictionary_encode(), groups)
+    for rows, own in zip(groups, each, strict=True):
+        advance()
+        codes[rows], start = start + to_numpy(own.indices), start + len(own.dictionary)
+        texts.append(own.dictionary)
+    return codes, pa.chunked_array(texts)
 
 
 def without_unused(array: pa.Array) -> pa.Array:

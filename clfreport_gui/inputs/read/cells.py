@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from decimal import Decimal
 from typing import Any
 
@@ -174,3 +175,8 @@ def list_items(text: str) -> list[str]:
             items = items[0]
         return [item if isinstance(item, str) else str(item) for item in items]
     return [text] if text else []
+
+
+def common_start(texts: Collection[str]) -> str:
+    first, last = min(texts, default=""), max(texts, default="")
+    return first[: next((place for place, own in enumerate(first) if own != last[place]), len(first))]

@@ -37,6 +37,10 @@ def read_workbook(store: Store, origin: Origin) -> list[Grid]:
     """The visible sheets or, if a sheet is asked for, all."""
     data = store.whole()
     try:
+        if data.startswith(b"\xd0\xcf\x11\xe0"):
+            from clfreport_gui.inputs.read.old_workbooks import check_records
+
+            check_records(data)
         survey = _survey(store.name, data) if data.startswith(b"PK") else _Survey(may_merge=True)
         book = CalamineWorkbook.from_filelike(_repacked(data, survey.trimmed))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -53,7 +57,15 @@ def read_workbook(store: Store, origin: Origin) -> list[Grid]:
             for number, name in enumerate(origin.sheets, 1)
             if name in visible or origin.reading.sheet or not visible
         ]
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, EOFError, RuntimeError, zlib.error) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        NotImplementedError,
+        EOFError,
+        RuntimeError,
+        ValueError,
+        zlib.error,
+    ) as error:
         raise UserError(
             tr(
                 "{file} cannot be read as a workbook ({cause}). It may be damaged, protected by a password "

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from clfreport_gui.inputs.lexicon import hints
-from clfreport_gui.inputs.read.cells import loose_key
+from clfreport_gui.inputs.read.cells import common_start, loose_key
 
 _BREAK = re.compile(
     r"(?<=[^\w-]|_)(?![^\w-]|_)|(?<=[⺀-鿿])|(?<=[a-z])(?=[A-Z])|(?<=[^\W\d]-)(?=\D)|(?<=[^\W\d])(?=-?\d+$)"
@@ -26,7 +25,7 @@ def class_namings(headers: Sequence[str]) -> list[list[str]]:
     """The headers with less and less of what they share. Pred Low Risk and Pred High Risk end as Low and High."""
     if len(set(headers)) < 2:
         return [list(headers)]
-    prefix, suffix = commonprefix(list(headers)), commonprefix([header[::-1] for header in headers])[::-1]
+    prefix, suffix = common_start(headers), common_start([header[::-1] for header in headers])[::-1]
     starts = [0, *(len(start) for start in starts_of(headers[0]) if len(start) <= len(prefix))]
     ends = [0, *(len(end) for end in ends_of(headers[0]) if len(end) <= len(suffix))]
     cuts = sorted(((start, end) for start in starts[:8] for end in ends[:8]), key=sum)

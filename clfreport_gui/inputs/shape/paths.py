@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from clfreport_gui.inputs.lexicon import hints
+from clfreport_gui.inputs.read.cells import common_start
 
 _NUMBERED = re.compile(r"([A-Za-z]+?|[⺀-鿿]+?)(?<![a-z][A-Z])[_\- =]?(\d+)")
 _WORD = re.compile(r"[^_\-. ]+")
@@ -92,8 +92,8 @@ def _follows(values: Sequence[str], other: Sequence[str]) -> bool:
 
 
 def _without_shared_words(values: Sequence[str]) -> list[str]:
-    start = re.sub(r"[^_\-. ]*$", "", commonprefix(list(values)))
-    end = re.sub(r"[^_\-. ]*$", "", commonprefix([value[len(start) :][::-1] for value in values]))
+    start = re.sub(r"[^_\-. ]*$", "", common_start(values))
+    end = re.sub(r"[^_\-. ]*$", "", common_start([value[len(start) :][::-1] for value in values]))
     short = [value[len(start) : len(value) - len(end)] for value in values]
     return list(values) if all(map(str.isdigit, short)) and hints(start).says("model") else short
 

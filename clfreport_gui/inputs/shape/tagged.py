@@ -106,13 +106,14 @@ def _cut(data: bytes, width: int, tags: int) -> tuple[int, Array, Array, list[pa
     ]
     short, lacks_tag = np.flatnonzero(widths < width), np.zeros(len(places), bool)
     lacks_tag[short] = [not is_tag(cell) for cell in columns[-tags].take(from_numpy(short)).to_pylist()]
-    return len(lines), places, lacks_tag, columns
+    columns[-tags:] = [column.dictionary_encode() for column in columns[-tags:]]
+    return len(lines), places.astype(np.int32), lacks_tag, columns
 
 
 def _columns(store: Store, origin: Origin, names: Sequence[str], tags: int, *, has_header: bool) -> Table:
     limits.check_size(store.name, store.size, limits.MAX_DOCUMENT_BYTES)
     counts, own, lacking, parts = zip(*store.scanned(partial(_cut, width=len(names), tags=tags)), strict=True)
-    starts = np.cumsum([0, *counts[:-1]])
+    starts = np.cumsum([0, *counts[:-1]], dtype=np.int32)
     places = np.concatenate([start + rows for start, rows in zip(starts, own, strict=True)])[has_header:]
     if (lacks_tag := np.concatenate(lacking)[has_header:]).any():
         text = tr(
@@ -122,7 +123,7 @@ def _columns(store: Store, origin: Origin, names: Sequence[str], tags: int, *, h
         )
         raise UserError(text)
     columns = [pa.concat_arrays(column)[int(has_header) :] for column in zip(*parts, strict=True)]
-    numbers = np.cumsum(np.diff(places, prepend=-2) > 1)
+    numbers = np.cumsum(np.append(True, np.diff(places) > 1), dtype=np.int32)
     if any(hints(name).says("sentence") for name in names):
         return MemoryTable(replace(origin, format="tagged"), names, columns, places + 1)
     return _with_sentences(origin, names, columns, numbers, places + 1)

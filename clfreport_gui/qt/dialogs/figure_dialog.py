@@ -171,6 +171,8 @@ class FigureDialog(Dialog):
         states = vars(style) | {"percent": TERMS[request.report.terms].percent if percent is None else percent}
         for key, box in self.boxes.items():
             box.setChecked(states[key])
+        if "margins" in self.boxes:
+            self.boxes["percent"].setEnabled(style.margins or request.view.cells != "count")
         self.colours.show_value(style.palette)
         self.cells.show_value(request.view.cells)
         self.fitted.setChecked(style.figure_size is None)

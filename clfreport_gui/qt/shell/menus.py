@@ -77,7 +77,7 @@ class Menus(QMenuBar):
             for subject, figure, title, keys in (
                 ("report", False, tr("&Report…"), "Ctrl+S"),
                 ("matrix", True, tr("Matrix as a f&igure…"), "Ctrl+Shift+S"),
-                ("matrix", False, tr("&Matrix as a table…"), ""),
+                ("matrix", False, tr("Matrix as a t&able…"), ""),
                 ("confusions", False, tr("&Confusions…"), ""),
                 ("groups", False, tr("&Groups…"), ""),
                 ("scores", False, tr("Measures of the &scores…"), ""),
@@ -113,6 +113,7 @@ class Menus(QMenuBar):
             self._action(menu, tr("Copy as co&mmand"), exporter.copy_command),
         ]
         self.of_heatmap = [copies[3], self._exports["matrix", True], self._exports["matrix", False]]
+        self.of_curves = [copies[3], self._exports["curves", True], self._exports["curves", False]]
         self.export.addSeparator()
         self.export.addActions(copies)
         self.paste = self._action(menu, tr("&Paste predictions"), self._paste, Key.Paste, always=True)

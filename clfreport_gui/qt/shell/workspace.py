@@ -1,6 +1,6 @@
 """The views of an open report, in their panes."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from clfreport_gui.messages import tr
@@ -68,6 +68,7 @@ class Workspace(QWidget):
         self.curves.class_chosen.connect(lambda code: setattr(exporter, "curve_class", code))
         self.compare.page_turned.connect(self._turned)
         session.changed.connect(self._refresh)
+        session.selected.connect(self._show_rows_asked_for)
         session.task.running_changed.connect(self._wait_for_files)
 
     def _fill_left(self) -> None:
@@ -89,6 +90,8 @@ class Workspace(QWidget):
             ConfusionsTab(session),
             CurvesTab(session),
         )
+        self.curves.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.curves.view.addActions(menus.of_curves)
         self.compare, self.groups = CompareTab(session), GroupsTab(session)
         self._named = {name: getattr(self, name) for name in ("matrix", "confusions", "curves", "compare", "groups")}
         titles = tr("Matrix"), tr("Confusions"), tr("Curves"), tr("Compare"), tr("Groups")
@@ -137,6 +140,10 @@ class Workspace(QWidget):
         wanted, self._session.tab, self._opened = self._named.get(self._session.tab or ""), None, opened
         if wanted and self.tabs.has(wanted):
             self.tabs.setCurrentWidget(wanted)
+
+    def _show_rows_asked_for(self) -> None:
+        if (self._session.selection.change or self._session.selection.rows) and self.panes.below.is_folded:
+            self.panes.below.fold.click()
 
     def focus_first(self) -> None:
         if typed_in(self._session.shown.request):

@@ -1,5 +1,6 @@
 """Models side by side, and each against a baseline."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -203,7 +204,7 @@ class CompareTab(Tab):
 
     def _show_against(self, found: _Against) -> None:
         fixed, broken = found.changes or (0, 0)
-        self.verdict.setText(found.verdict)
+        self.verdict.setText(re.sub(r"\bp ([=<]) ", "p\u00a0\\1\u00a0", found.verdict))
         self.fixed.setText(tr("Rows it fixed: {count}", count=amount_text(fixed)))
         self.broken.setText(tr("Rows it broke: {count}", count=amount_text(broken)))
         self._links.setVisible(found.changes is not None)

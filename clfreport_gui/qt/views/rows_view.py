@@ -88,11 +88,11 @@ class RowsView(Pages):
             self.export,
             grow=self.summary,
         )
-        self.top = _Top([self.export, self.search])
+        self.top = _Top([self.export, self.search, self.mistakes])
         self.top.setLayout(bar)
         self.top.setFixedHeight(max(self.outcome.sizeHint().height() + 2, self.bar.sizeHint().height()))
         self.top.setMinimumWidth(200)
-        self.summary.setMinimumWidth(150)
+        self.summary.setMinimumWidth(130)
         self.task = Task(self, "rows")
         self.task.done.connect(self._show)
         self.task.running_changed.connect(self._allow_export)

@@ -72,7 +72,7 @@ class SampleView(QWidget):
         self._bars.setFixedHeight(len(sample.scores) * (self.fontMetrics().height() + 6))
         self._bars.setVisible(bool(sample.scores))
         self.texts.setText(
-            "".join(f"<p style='margin: 2px 0'>{_faint(name)} {_lines(text)}</p>" for name, text in sample.texts)
+            "".join(f"<p style='margin: 2px 0'>{_faint(name)}&emsp;{_lines(text)}</p>" for name, text in sample.texts)
         )
         self.texts.setVisible(bool(sample.texts))
         marks = {True: (palette.hit, "✓"), False: (palette.error, "✗")}

@@ -62,8 +62,8 @@ class ThresholdBar(QWidget):
         evaluation, scoring = analysis.result.evaluation, analysis.result.evaluation.scoring
         self._title.setText(analysis.terms.say("Threshold"))
         self.setVisible(bool(analysis.with_thresholds))
-        self.setEnabled(analysis.result.name in analysis.with_thresholds)
-        if not (scoring and self.isEnabled()):
+        self.setEnabled(can_move := analysis.result.name in analysis.with_thresholds)
+        if not (scoring and can_move):
             self._scoring = None
             self._scale.clear()
             self.number.clear()
