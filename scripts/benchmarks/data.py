@@ -207,7 +207,7 @@ class Inputs:
         elif suffix == "xls":
             _write_xls(frame, path)
         elif suffix in ("xlsx", "ods"):
-            frame.to_excel(path, index=False)
+            frame.to_excel(path, index=False, engine="odf" if suffix == "ods" else None)
         else:
             getattr(frame, f"to_{suffix}")(path)
         return path

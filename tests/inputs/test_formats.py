@@ -53,7 +53,7 @@ WRITERS = {
     "spaces.txt": as_text(delimiter=" "),
     "index.csv.gz": lambda frame, path: frame.to_csv(path),
     "book.xlsx": lambda frame, path: frame.to_excel(path, startrow=2, startcol=1),
-    "book.ods": lambda frame, path: frame.to_excel(path, index=False),
+    "book.ods": lambda frame, path: frame.to_excel(path, index=False, engine="odf"),
     "book.xls": as_xls,
     "plain.parquet": lambda frame, path: frame.to_parquet(path, row_group_size=7),
     "categories.parquet": lambda frame, path: frame.astype("category").to_parquet(path),

@@ -1,8 +1,10 @@
 import gzip
 import io
+import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 import xlwt
 from helpers import csv_text
@@ -70,3 +72,30 @@ def test_an_xls_that_claims_a_vast_sheet_is_refused(write, refusal, record):
     data, start = bytearray(file.getvalue()), file.getvalue().rindex(record) + 4
     data[start : start + 8] = b"\xff\xff\xff\x7f" * 2 if record[0] else bytes(4) + b"\xff\xff\xff\x7f"
     assert "outside the sheet" in refusal(write(bytes(data), "book.xls"))
+
+
+@pytest.mark.parametrize(
+    ("name", "engine", "changes"),
+    [
+        ("book.xlsx", "xlsxwriter", {b'<c r="B3"': b'<c r="XFD3"'}),
+        (
+            "book.ods",
+            "odf",
+            {
+                b"<table:table-row>": b'<table:table-row table:number-rows-repeated="1000000">',
+                b"<table:table-cell ": b'<table:table-cell table:number-columns-repeated="90" ',
+            },
+        ),
+    ],
+)
+def test_a_small_workbook_cannot_span_a_vast_sheet(tmp_path, refusal, name, engine, changes):
+    pd.DataFrame({"true": [0, 1] * 200, "pred": [0, 0] * 200}).to_excel(
+        plain := io.BytesIO(), index=False, engine=engine
+    )
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(tmp_path / name, "w") as new:
+        for part in old.namelist():
+            text = old.read(part)
+            for before, after in changes.items():
+                text = text.replace(before, after, 1)
+            new.writestr(part, text)
+    assert "too many to open" in refusal(tmp_path / name)

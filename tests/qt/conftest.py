@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPointF, QSettings, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QFrame, QLabel, QLineEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QFrame, QLabel, QLineEdit, QMenu, QPushButton
 
 from clfreport_gui.qt.kit.figure_view import FigureView
 from clfreport_gui.qt.shell.main_window import MainWindow
@@ -68,7 +68,7 @@ class User:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         details = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(self.window.rect().center()), *details))
+        QApplication.sendEvent(self.window, QDragEnterEvent(self.window.rect().center(), *details))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(self.window.rect().center()), *details))
         self.wait()
 
@@ -84,11 +84,13 @@ class User:
         self.click(next(button for button in buttons if button.isVisible() and button.text().startswith(text)))
 
     def menu(self, title, text):
-        menu = next(action.menu() for action in self.window.menus.actions() if action.text().replace("&", "") == title)
+        # In PySide6 6.9, QAction.menu() makes Python the menu's owner.
+        opens = {own.menuAction(): own for own in self.window.menus.findChildren(QMenu)}
+        menu = next(opens[action] for action in self.window.menus.actions() if action.text().replace("&", "") == title)
         for part in text.split(" > "):
             action = next(action for action in menu.actions() if action.text().replace("&", "").startswith(part))
             menu.popup(self.window.pos())
-            if submenu := action.menu():
+            if submenu := opens.get(action):
                 menu.hide()
                 menu = submenu
         self.click(menu, menu.actionGeometry(action).center())

@@ -86,6 +86,8 @@ def _survey(name: str, data: bytes) -> _Survey:
         is_xlsx = "xl/workbook.xml" in archive.namelist()
         survey = _Survey(may_merge="xl/workbook.bin" in archive.namelist(), may_have_errors=not is_xlsx)
         for path in archive.namelist():
+            if path == "content.xml":
+                _check_repeats(name, archive.read(path))
             if sheet := re.fullmatch(r"xl/worksheets/[^/\d]*(\d*)[^/]*\.xml", path):
                 text = archive.read(path)
                 if error := _too_wide_a_span(name, text):
@@ -100,6 +102,28 @@ def _survey(name: str, data: bytes) -> _Survey:
     return survey
 
 
+def _check_repeats(name: str, text: bytes) -> None:
+    """OpenDocument can repeat a row or a cell any number of times. Blank ones at the end cost nothing."""
+    for sheet in text.split(b"<table:table "):
+        filled = sheet[: sheet.rfind(b"value-type") + 1]
+        rows = filled.count(b"<table:table-row") + sum(map(int, re.findall(rb'rows-repeated="(\d{1,12})"', filled)))
+        inner = rb'columns-repeated="(\d{1,12})"(?:[^>]*[^/>])?(?:>|/><table:table-cell [^>]*value-type)'
+        cells = rows * max(map(int, re.findall(inner, sheet)), default=1)
+        if cells > min(max(_FREE_CELLS, len(text)), limits.MAX_SHEET_CELLS):
+            raise _too_large(name, cells, f"{rows:,}:{rows:,}")
+
+
+def _too_large(name: str, cells: int, stray: str) -> UserError:
+    text = tr(
+        "A sheet of {file} spans {cells} cells, too many to open. Delete stray ones such as {cell}, "
+        "or save the labels as CSV.",
+        file=name,
+        cells=f"{cells:,}",
+        cell=stray,
+    )
+    return UserError(text)
+
+
 def _place(letters: bytes) -> int:
     return reduce(lambda place, letter: 26 * place + letter - ord("A") + 1, letters, 0)
 
@@ -108,7 +132,8 @@ def _too_wide_a_span(name: str, text: bytes) -> UserError | None:
     """calamine holds a sheet as a full rectangle, and aborts the program if that doesn't fit in memory."""
     most = min(max(_FREE_CELLS, len(text)), limits.MAX_SHEET_CELLS)
     stated = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', text[:4096])
-    if stated and _place(stated[1]) * int(stated[2]) <= most:
+    is_honest = stated and not re.search(rb'<c r="[A-Z]{%d}' % (len(stated[1]) + 1), text)
+    if stated and is_honest and _place(stated[1]) * int(stated[2]) <= most:
         return None
     # Formatting alone can stretch the stated size, so the cells with values decide.
     last = re.match(rb'<c r="([A-Z]+)(\d+)"', text[text.rfind(b'<c r="', 0, max(text.rfind(b"</c>"), 0)) :])
@@ -116,15 +141,7 @@ def _too_wide_a_span(name: str, text: bytes) -> UserError | None:
     if last:
         widest = max([(last[1], last[2]), *filled], key=lambda cell: _place(cell[0]))
         if _place(widest[0]) * int(last[2]) > most:
-            return UserError(
-                tr(
-                    "A sheet of {file} spans {cells} cells, too many to open. Delete stray ones such as {cell}, "
-                    "or save the labels as CSV.",
-                    file=name,
-                    cells=f"{_place(widest[0]) * int(last[2]):,}",
-                    cell=b"".join(widest).decode(),
-                )
-            )
+            return _too_large(name, _place(widest[0]) * int(last[2]), b"".join(widest).decode())
     return None
 
 

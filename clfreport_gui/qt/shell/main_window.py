@@ -21,7 +21,7 @@ from clfreport_gui.qt.shell.opener import Opener, sources_in
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.settings import Settings
 from clfreport_gui.qt.shell.status import StatusBar
-from clfreport_gui.qt.shell.tasks import Task
+from clfreport_gui.qt.shell.tasks import Task, start_lanes
 from clfreport_gui.qt.views.welcome import Welcome
 from clfreport_gui.request import Request
 
@@ -59,6 +59,7 @@ class MainWindow(QMainWindow):
 
     def start(self) -> None:
         """The heavy libraries load now that the window is there, one after the other."""
+        start_lanes()
         libraries, drawing = Task(self, "analysis"), Task(self, "figures")
         libraries.done.connect(lambda: drawing.start(partial(import_module, "clfreport_gui.qt.kit.rendering")))
         libraries.done.connect(lambda: import_module("clfreport_gui.qt.shell.workspace"))

@@ -6,12 +6,12 @@ Workers never call into Qt, not even to emit a signal: Qt's locks and Python's c
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from clfreport_gui.messages import UserError
-from clfreport_gui.progress import Cancelled, advance, observed
+from clfreport_gui.progress import Cancelled, advance, observed, start_threads
 
 # Each is one thread. Matplotlib is not thread-safe, so all that it does is on "figures".
 Lane = Literal["analysis", "figures", "details", "rows", "cells", "export", "watch", "images"]
@@ -22,6 +22,13 @@ _POLL_MS = 4
 @cache
 def _executor(lane: Lane) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, lane)
+
+
+def start_lanes() -> None:
+    """Before any library is loaded on one of them, for the reason that `start_threads` gives."""
+    start_threads()
+    for lane in get_args(Lane):
+        _executor(lane).submit(int)
 
 
 def finish_exports() -> None:
