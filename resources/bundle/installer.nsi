@@ -1,5 +1,9 @@
 ; A per-user installer. Build it with scripts/build_installer.py, which passes the names below.
 Unicode true
+; The app is 64-bit, and so is its installer where NSIS can make one. Wine may have no 32-bit half.
+!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
+  Target amd64-unicode
+!endif
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
 ManifestDPIAware true
