@@ -28,7 +28,11 @@ def settle(window: MainWindow) -> None:
         QTimer.singleShot(40, loop.quit)
         loop.exec()
         drawn = all(view.is_up_to_date for view in window.findChildren(FigureView) if view.isVisible())
-        quiet = quiet + 1 if drawn and not any(task.running for task in window.findChildren(Task)) else 0
+        quiet = (
+            quiet + 1
+            if drawn and not window.builder.isActive() and not any(task.running for task in window.findChildren(Task))
+            else 0
+        )
 
 
 def take(name: str, example: str, *, tab: str = "matrix", cell: tuple[str, str] | None = None, **look: str) -> None:
@@ -57,6 +61,7 @@ def main() -> None:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
         take("report", "land-cover.csv", cell=("grass", "recall"))
         take("report-zh", "land-cover.csv", cell=("grass", "recall"), language="zh_CN")
+        take("samples", "shapes.csv")
         take("precision", "dogs.csv", cell=("dog", "precision"))
         take("curves", "spam-filters.csv", tab="curves", theme="dark")
         take("diagnosis", "diagnosis.csv", tab="curves")

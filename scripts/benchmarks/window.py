@@ -46,7 +46,11 @@ class Player(QObject):
     def idle(self) -> bool:
         space = self.window.workspace
         drawn = space is None or not space.matrix.isVisible() or space.matrix.heatmap.is_up_to_date
-        return drawn and not any(task.running for task in self.window.findChildren(Task))
+        return (
+            drawn
+            and not self.window.builder.isActive()
+            and not any(task.running for task in self.window.findChildren(Task))
+        )
 
     def settle(self, seconds: float = 0.03) -> Steps:
         for _ in range(2):
@@ -66,7 +70,7 @@ class Player(QObject):
         start = time.perf_counter()
 
         def is_painted() -> bool:
-            if window.session.is_current and f"{name} the report" not in readings:
+            if window.workspace and window.session.is_current and f"{name} the report" not in readings:
                 window.workspace.report.repaint()
                 readings[f"{name} the report"] = time.perf_counter() - start
             return source.name in window.windowTitle()

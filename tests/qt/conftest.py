@@ -30,7 +30,7 @@ class User:
 
         def at_rest():
             figures = [view for view in self.window.findChildren(FigureView) if view.isVisible()]
-            busy = any(task.running for task in self.window.findChildren(Task))
+            busy = self.window.builder.isActive() or any(task.running for task in self.window.findChildren(Task))
             return not busy and all(view.is_up_to_date for view in figures)
 
         for _ in range(3):

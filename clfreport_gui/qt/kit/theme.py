@@ -121,9 +121,9 @@ def apply_language(choice: str) -> None:
         old.deleteLater()
     # Left to itself, Qt may fall back on Japanese letter forms, or on the first weight that it happened to load.
     font = app.font()
-    chinese = next(filter(QFontDatabase.hasFamily, _CHINESE_FONTS), None) if language != "en" else None
-    if chinese and chinese not in font.families():
-        font.setFamilies([*font.families(), chinese])
+    chinese = list(filter(QFontDatabase.hasFamily, _CHINESE_FONTS))[:1] if language != "en" else []
+    if (families := list(dict.fromkeys([*font.families()[:1], *chinese]))) != font.families():
+        font.setFamilies(families)
         app.setFont(font)
     if language != "en":
         translator = QTranslator(app)

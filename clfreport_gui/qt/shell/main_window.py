@@ -1,10 +1,11 @@
 """The window's frame: menus, the error strip, and either the welcome page or the workspace."""
 
+from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from clfreport_gui.qt.shell.workspace import Workspace
     from clfreport_gui.qt.views.question_page import QuestionPage
 
+_LARGEST_VIEWS = ("report_view", "inspector", "matrix_tab", "compare_tab", "rows_view")
+
 
 class MainWindow(QMainWindow):
     def __init__(self, language: str | None = None) -> None:
@@ -41,7 +44,10 @@ class MainWindow(QMainWindow):
         self.live = Live(self, self.session)
         self.live.set_on(self.is_live)
         self.workspace: Workspace | None = None
+        self._built: Workspace | None = None  # the same, before there is a report to show in it
         self.question: QuestionPage | None = None
+        self.builder = QTimer(self, interval=0)
+        self.builder.timeout.connect(self._build_a_step)
         self.setWindowTitle(APP_NAME)
         self.setAcceptDrops(True)
         self.session.changed.connect(self._show_analysis)
@@ -62,7 +68,7 @@ class MainWindow(QMainWindow):
         start_lanes()
         libraries, drawing = Task(self, "analysis"), Task(self, "figures")
         libraries.done.connect(lambda: drawing.start(partial(import_module, "clfreport_gui.qt.kit.rendering")))
-        libraries.done.connect(lambda: import_module("clfreport_gui.qt.shell.workspace"))
+        libraries.done.connect(lambda: self.builder.start())
         libraries.start(partial(import_for_good, "clfreport_gui.pipeline.analysis"))
 
     def _build(self) -> None:
@@ -74,10 +80,30 @@ class MainWindow(QMainWindow):
         self.status.watch(self.live.task)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
-        self._errors, self._page, self._asking = column(), column(Welcome(self.opener)), column()
+        self._welcome = Welcome(self.opener)
+        self._errors, self._page, self._asking = column(), column(self._welcome), column()
         self._main = holding(self._page)
         self.setCentralWidget(holding(column(self._errors, self._main, self._asking, spacing=0, grow=self._main)))
-        self.workspace = self.question = None
+        self.workspace = self.question = self._built = None
+        self._steps = self._workspace_steps()
+
+    def _workspace_steps(self) -> Iterator[None]:
+        for name in _LARGEST_VIEWS:
+            import_module(f"clfreport_gui.qt.views.{name}")
+            yield
+        from clfreport_gui.qt.shell.workspace import Workspace
+
+        workspace = Workspace(self._page, self.session, self.exporter)
+        yield
+        yield from workspace.build(self.menus, self.settings, self.status)
+        self._built = workspace
+
+    def _build_a_step(self) -> None:
+        self.builder.stop()  # so that an error is not repeated
+        if next(self._steps, True) is None:
+            self.builder.start()
+        elif self.session.analysis and not self.workspace:
+            self._show_workspace()
 
     def set_preference(self, key: str, value: str) -> None:
         """Theme and language are in every widget, so the window's contents are built anew."""
@@ -95,11 +121,12 @@ class MainWindow(QMainWindow):
         self._save_layout()
         tab = self.workspace.tabs.currentIndex() if self.workspace else 0
         is_asking = self.question is not None
-        for page in filter(None, (self.workspace, self.question)):
-            _stop_work_of(page)
+        _stop_work_of(self.centralWidget() or self)
         self._build()
+        for _ in self._steps:
+            pass
         if self.session.analysis:
-            self.session.changed.emit()
+            self._show_workspace()
         if is_asking and self.session.refusal:
             self.session.submit(self.session.refusal[0])
         if self.workspace:
@@ -108,13 +135,17 @@ class MainWindow(QMainWindow):
     def _show_analysis(self) -> None:
         self._dismiss_error()
         if self.workspace is None:
-            from clfreport_gui.qt.shell.workspace import Workspace
+            self.builder.start()
 
-            clear(self._page)
-            self.workspace = Workspace(self._page, self.session, self.menus, self.exporter, self.settings, self.status)
-            self.workspace.painted.connect(self._show_title)
-            self.session.changed.emit()  # for the views that were not there to hear it
-            self.workspace.focus_first()
+    def _show_workspace(self) -> None:
+        assert self._built
+        self.workspace = self._built
+        self._welcome.hide()
+        self._welcome.deleteLater()
+        self.workspace.painted.connect(self._show_title)
+        self.session.changed.emit()  # for the views that were not there to hear it
+        self.workspace.show()
+        self.workspace.focus_first()
 
     def _show_title(self) -> None:
         asked = self.session.refusal[0] if self.question and self.session.refusal else None

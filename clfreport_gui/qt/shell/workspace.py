@@ -1,5 +1,7 @@
 """The views of an open report, in their panes."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
@@ -38,35 +40,38 @@ _LEAST_ROWS = 180
 class Workspace(QWidget):
     painted = Signal()
 
-    def __init__(
-        self,
-        page: QBoxLayout,
-        session: Session,
-        menus: Menus,
-        exporter: Exporter,
-        settings: Settings,
-        status: StatusBar,
-    ) -> None:
+    def __init__(self, page: QBoxLayout, session: Session, exporter: Exporter) -> None:
         super().__init__()
         # From the outside in: whenever a widget gets another parent, all that it holds is styled again.
         page.addWidget(self)
+        self.hide()
         self._session, self._exporter = session, exporter
-        self._title = session.shown.title
+        self._title = ""
         self._opened: object = None
+
+    def build(self, menus: Menus, settings: Settings, status: StatusBar) -> Iterator[None]:
+        """In steps, between which the window can answer."""
+        session = self._session
         self.toolbar, self.chips, self.headline = Toolbar(session, menus), Chips(session), Headline(session)
         self.threshold, self.aside, self.notices = ThresholdBar(session), AsideView(session), NoticeList(session)
         self.panes = Panes(self, settings)
-        self._fill_left()
-        self._fill_right(menus)
         bars = self.toolbar, self.chips, self.headline, self.threshold, self.aside, self.notices
         layout = column(*bars, self.panes, spacing=5, grow=self.panes)
         layout.setContentsMargins(8, 6, 8, 0)
         self.setLayout(layout)
+        yield
+        self._fill_left()
+        yield from self._fill_right(menus)
         status.watch(self.rows.task)
+        for part in (self.headline, *self.panes.every):
+            yield
+            part.ensurePolished()
         self.matrix.heatmap.painted.connect(self.painted)
         self.tabs.currentChanged.connect(self._turned)
-        self.curves.class_chosen.connect(lambda code: setattr(exporter, "curve_class", code))
+        self.curves.class_chosen.connect(lambda code: setattr(self._exporter, "curve_class", code))
         self.compare.page_turned.connect(self._turned)
+        for signal in (self.report.reshaped, self.diagnostic.reshaped, self.rows.currentChanged):
+            signal.connect(self._fit)
         session.changed.connect(self._refresh)
         session.selected.connect(self._show_rows_asked_for)
         session.task.running_changed.connect(self._wait_for_files)
@@ -78,25 +83,25 @@ class Workspace(QWidget):
         self.report, self.diagnostic = ReportView(self._session), DiagnosticView(self._session)
         for grid in (self.report, self.diagnostic):
             self._grids.addWidget(grid)
-            grid.reshaped.connect(self._fit)
         self.inspector = Inspector(self._session)
         self.panes.inspector.fill(self.inspector.title, self.inspector)
 
-    def _fill_right(self, menus: Menus) -> None:
+    def _fill_right(self, menus: Menus) -> Iterator[None]:
         session, self.tabs = self._session, Pages(tr("Views"))
         self.panes.picture.fill(holding(row(self.tabs.bar, None)), self.tabs)
-        self.matrix, self.confusions, self.curves = (
-            MatrixTab(session, menus),
-            ConfusionsTab(session),
-            CurvesTab(session),
-        )
+        yield
+        self.matrix = MatrixTab(session, menus)
+        yield
+        self.confusions, self.curves = ConfusionsTab(session), CurvesTab(session)
         self.curves.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.curves.view.addActions(menus.of_curves)
         self.compare, self.groups = CompareTab(session), GroupsTab(session)
+        yield
         self._named = {name: getattr(self, name) for name in ("matrix", "confusions", "curves", "compare", "groups")}
         titles = tr("Matrix"), tr("Confusions"), tr("Curves"), tr("Compare"), tr("Groups")
         for tab, title in zip(self._named.values(), titles, strict=True):
             self.tabs.add(tab, title)
+        yield
         self.rows, self.editor = RowsView(session, self._exporter), MatrixEditor(session)
         self._below, self._below_titles = QStackedWidget(), QStackedWidget()
         self._below_titles.setFixedHeight(self.rows.top.height())
@@ -104,7 +109,6 @@ class Workspace(QWidget):
         for view in (self.rows, self.editor):
             self._below.addWidget(view)
             self._below_titles.addWidget(view.top)
-        self.rows.currentChanged.connect(self._fit)
 
     def _refresh(self) -> None:
         analysis = self._session.shown
@@ -127,7 +131,7 @@ class Workspace(QWidget):
         self._fit()
         if is_other and typed_in(analysis.request):
             self.focus_first()
-        if self.tabs.currentWidget() is not self.matrix or not self.matrix.isVisible():
+        if self.tabs.currentWidget() is not self.matrix or not self.matrix.isVisibleTo(self):
             self.painted.emit()
 
     def _choose_tab(self, analysis: Analysis) -> None:
