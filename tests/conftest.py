@@ -1,7 +1,9 @@
 import json
 import os
+from pathlib import Path
 from types import SimpleNamespace
 
+import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,6 +11,8 @@ from clfreport_gui.cli import main
 from clfreport_gui.messages import set_language
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if os.name == "nt":  # where Qt has no fonts offscreen
+    os.environ["QT_QPA_FONTDIR"] = str(Path(matplotlib.get_data_path(), "fonts", "ttf"))
 os.environ["LANGUAGE"] = "en"
 os.environ["MPLBACKEND"] = "agg"
 

@@ -1,5 +1,8 @@
 import csv
 import io
+import os
+import re
+import shlex
 
 import numpy as np
 from hypothesis import strategies as st
@@ -71,3 +74,10 @@ CONTENT = {
 def columns_of(layout):
     """ "header=content,..." """
     return {header: CONTENT[content] for header, content in (column.rsplit("=", 1) for column in layout.split(","))}
+
+
+def words_of(command):
+    """As this system's shell reads them."""
+    if os.name != "nt":
+        return shlex.split(command)
+    return [bare or quoted.replace("''", "'") for quoted, bare in re.findall(r"'((?:[^']|'')*)'|(\S+)", command)]

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from helpers import EXAMPLES, analysed, csv_text, noisy_labels, seeds
+from helpers import EXAMPLES, analysed, csv_text, noisy_labels, seeds, words_of
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm
@@ -186,7 +186,7 @@ def test_the_predictive_value_at_a_prevalence_has_mercaldos_interval(write, repo
 def test_areas_beside_a_matrix_are_offered_and_give_olofssons_estimates(write, cli, report):
     path = write(MAP)
     offer = next(line for line in cli(path).err.splitlines() if "Weigh by area" in line)
-    found = report(path, *offer.partition(": ")[2].split())
+    found = report(path, *words_of(offer.partition(": ")[2]))
     counts, weights = np.array([[40, 6, 4], [12, 80, 8], [3, 7, 50]]), np.array([0.1, 0.6, 0.3])
     drawn = counts.sum(axis=1)
     cells = weights[:, None] * counts / drawn[:, None]
@@ -198,7 +198,7 @@ def test_areas_beside_a_matrix_are_offered_and_give_olofssons_estimates(write, c
             [1000 * (share - 1.96 * error), 1000 * (share + 1.96 * error)]
         )
     assert "few-errors" not in found.notices
-    assert "“a”" in report(write(MAP.replace("b,12", "b,2")), *offer.partition(": ")[2].split()).notices["few-errors"]
+    assert "“a”" in report(write(MAP.replace("b,12", "b,2")), *words_of(offer.partition(": ")[2])).notices["few-errors"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import pytest
+from helpers import words_of
 
 from clfreport_gui.inputs.build.labels import ordered
 
@@ -107,7 +108,7 @@ def test_a_stray_fraction_is_named_wherever_it_stands(write, refusal, place):
 def test_another_numbering_is_offered_and_not_applied(write, report, cli):
     path = write(table("|".join(["0,1", "1,2", "2,0", "2,0"] * 10)))
     assert (report(path).accuracy, list(report(path).notices)) == (0, ["permuted-labels"])
-    offered = cli(path).err.split("Renumber the predictions: ")[1].split()
+    offered = words_of(cli(path).err.split("Renumber the predictions: ")[1])
     assert (report(path, *offered).accuracy, report(path, *offered).notices) == (1, {})
 
 

@@ -1,7 +1,5 @@
-import shlex
-
 import pytest
-from helpers import EXAMPLES, csv_text
+from helpers import EXAMPLES, csv_text, words_of
 from PySide6.QtWidgets import QApplication
 
 from clfreport_gui.qt.kit.tables import BACKGROUND
@@ -107,7 +105,7 @@ def test_copy_as_command_reproduces_the_window(user, write, cli):
     user.click(user.space.toolbar.swap)
     user.menu("Edit", "Copy as command")
 
-    program, *words = shlex.split(QApplication.clipboard().text())
+    program, *words = words_of(QApplication.clipboard().text())
     printed = [" ".join(line.split()) for line in cli(*words).out.splitlines()[1:] if line]
     assert program == "clfreport"
     assert printed == [" ".join(filter(None, [name, *cells])) for name, cells in user.report.items()]
