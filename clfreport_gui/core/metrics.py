@@ -6,7 +6,9 @@ Arrays have classes along the last axis, so the same formulas serve a report and
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from itertools import groupby
+from operator import add
 from typing import Self
 
 import numpy as np
@@ -42,7 +44,7 @@ class Outcomes:
         return self.each(lambda amounts: amounts.sum(axis=-1))
 
     def sum_of(self, *groups: tuple[str, ...]) -> Array:
-        return np.asarray(sum(sum(getattr(self, name) for name in group) for group in groups), float)
+        return np.array(reduce(add, [reduce(add, [getattr(self, name) for name in group]) for group in groups]), float)
 
 
 def divide(top: Array | float, bottom: Array | float) -> Array:
@@ -359,11 +361,11 @@ def mean(values: Array, weights: Array | None = None) -> Array:
     """The mean along the last axis without NaNs. Weights that are all zero are ignored, as in scikit-learn."""
     known = ~np.isnan(values)
     if weights is None:
-        return divide(np.nansum(values, axis=-1), known.sum(axis=-1))
+        return divide(np.where(known, values, 0).sum(axis=-1), known.sum(axis=-1))
     if values.ndim == 1:  # dropped, not zeroed: numpy's pairwise sum then rounds as scikit-learn's does
         values, weights, known = values[known], weights[known], known[known]
-    weighted = divide(np.nansum(values * weights, axis=-1), (weights * known).sum(axis=-1))
-    return np.where(np.isnan(weighted), mean(values), weighted)
+    weighted = divide(np.where(known, values * weights, 0).sum(axis=-1), (weights * known).sum(axis=-1))
+    return np.where(lacking, mean(values), weighted) if (lacking := np.isnan(weighted)).any() else weighted
 
 
 def filled(values: Array, zero_division: float) -> Array:

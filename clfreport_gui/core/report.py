@@ -97,7 +97,7 @@ def build_report(
         if counts.pairs and (keys := [key for key in ORDINAL if key in extra]):
             sums, places = ordinal_sums(counts, labels, codes)
             overall |= {key: float(ordinal_value(key, sums, places)) for key in keys}
-        complete = np.isin(np.flatnonzero(counts.present), chosen).all()
+        complete = set(np.flatnonzero(counts.present).tolist()) <= set(chosen.tolist())
         summaries = ["accuracy" if complete else "micro", "macro", "weighted"]
         summaries += [key for key in overall if key in extra and key != "accuracy"]
     keys = sorted(raw, key=lambda key: _PLACES.get(key, _PLACES["f2"]))
@@ -135,8 +135,8 @@ def with_absent_classes(outcomes: Outcomes, size: int, total: Array | float) -> 
     added = size - outcomes.tp.shape[-1]
     if not added:
         return outcomes
-    widths = [(0, 0)] * (outcomes.tp.ndim - 1) + [(0, added)]
-    padded = outcomes.each(lambda amounts: np.pad(amounts, widths))
+    shape = (*outcomes.tp.shape[:-1], added)
+    padded = outcomes.each(lambda amounts: np.concatenate([amounts, np.zeros(shape, amounts.dtype)], axis=-1))
     padded.tn[..., -added:] = total
     return padded
 

@@ -218,8 +218,10 @@ def intervals(inputs: Inputs) -> Iterator[Row]:
 def launch(inputs: Inputs) -> Iterator[Row]:
     path = inputs.labels(1000)
     yield Row("Launch to visible window", window("visible", repeats=5), "a bare Qt window", peer(peers.BARE_WINDOW))
-    own = window("painted", path, repeats=5)
-    yield Row("Launch to painted report and heatmap", own, "scikit-learn's plot window", peer(peers.PLOT_WINDOW, path))
+    own, other = window("painted", path, repeats=5), peer(peers.PLOT_WINDOW, path)
+    yield Row("Launch to the report's grid", window("laid_out", path, repeats=5), "scikit-learn's plot window", other)
+    yield Row("Launch to painted report and heatmap", own, "scikit-learn's plot window", other)
+    yield Row("Longest pause during that launch", Run(own.readings["pause"]))
 
 
 def responsiveness(inputs: Inputs) -> Iterator[Row]:
@@ -230,10 +232,9 @@ def responsiveness(inputs: Inputs) -> Iterator[Row]:
     )
     yield Row("Sorting 10M rows", Run(large["sorting"]))
     yield Row("Exporting 10M rows", Run(large["exporting"]))
-    for work in ("loading", "sorting", "filtering", "Ctrl+A", "exporting"):
-        yield Row(f"Longest pause at 10M rows: {work}", Run(large[f"pause {work}"]))
-    yield Row("Longest pause while the first report is laid out", Run(large["pause first"]))
-    yield Row("Longest pause at 10M rows: zooming", Run(large["pause zooming"]))
+    works = "first", "loading", "sorting", "filtering", "Ctrl+A", "exporting", "zooming"
+    longest = max(large[f"pause {work}"] for work in works)
+    yield Row("Longest pause loading, sorting, filtering, zooming or exporting 10M rows", Run(longest))
     dragging = window("threshold", inputs.scores(10 * MILLION)).readings["pause dragging"]
     yield Row("Longest pause at 10M rows: dragging the threshold", Run(dragging))
     scrolling = window("gallery", inputs.images(100_000)).readings["pause scrolling"]

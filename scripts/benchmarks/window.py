@@ -85,6 +85,12 @@ def warmed_up(player: Player) -> Steps:
 
 def painted(player: Player) -> Steps:
     yield lambda: Path(paths[0]).name in player.window.windowTitle()
+    readings["pause"] = player.pause
+
+
+def laid_out(player: Player) -> Steps:
+    yield lambda: player.window.workspace is not None
+    player.window.workspace.report.repaint()
 
 
 def opened(player: Player) -> Steps:
@@ -201,6 +207,7 @@ SCENARIOS = {
     steps.__name__: steps
     for steps in (
         painted,
+        laid_out,
         opened,
         last_row,
         many_classes,
@@ -225,5 +232,5 @@ def show(window: MainWindow) -> None:
 
 if __name__ == "__main__":
     MainWindow.show = show
-    sys.argv[1:] = paths[:1] if scenario in ("painted", "quit_early") else []
+    sys.argv[1:] = paths[:1] if scenario in ("painted", "laid_out", "quit_early") else []
     sys.exit(app.main())

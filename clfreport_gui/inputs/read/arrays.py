@@ -118,6 +118,9 @@ def as_codes(array: pa.Array) -> tuple[Array, pa.Array]:
 
 def merged(blocks: Sequence[pa.Array]) -> tuple[pa.Array, list[Array]]:
     """The distinct texts of all the blocks, and the place among them of each block's own."""
+    if len(blocks) == 1 and len(blocks[0]) < 5000 and len(set(blocks[0].to_pylist())) == len(blocks[0]):
+        # Arrow's functions take longer to import than a small file takes to read.
+        return blocks[0], [np.arange(len(blocks[0]), dtype=code_type(len(blocks[0])))]
     is_alike = all(values.equals(blocks[0]) for values in blocks)  # as the ids of runs on one test set are
     whole = pa.concat_arrays(blocks[:1] if is_alike else blocks).dictionary_encode()
     places = to_numpy(whole.indices).astype(code_type(len(whole.dictionary)))

@@ -1,6 +1,5 @@
 """The files behind a source, and whether they have changed."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -53,6 +52,8 @@ def ends_a_line(version: Version) -> bool:
 
 def fingerprint_of(source: Source) -> str:
     """Of the sizes and the contents, which a copy keeps. Past 32 MB, of pieces from all over."""
+    import hashlib
+
     versions, digest = sorted(versions_of(source), key=lambda own: own.path.as_posix()), hashlib.sha256()
     piece = max(_HASHED_BYTES // _PLACES // max(len(versions), 1), 64)
     for path, size, _ in versions:
