@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
     QVBoxLayout,
@@ -159,6 +160,14 @@ def card(content: QWidget, parent: QWidget | None = None) -> QFrame:
     frame.setProperty("card", True)
     frame.setLayout(column(content, margin=4))
     return frame
+
+
+def search_box(name: str) -> QLineEdit:
+    """Its button comes with the first text, because loading that icon is slow."""
+    box = QLineEdit(placeholderText=name)
+    box.setAccessibleName(name)
+    box.textChanged.connect(lambda: box.setClearButtonEnabled(True))
+    return box
 
 
 def give_way(bar: QWidget, parts: list[QWidget]) -> None:

@@ -18,7 +18,7 @@ def import_for_good(module: str) -> None:
 
 class GarbageCollector(QTimer):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, interval=500)
+        super().__init__(session, interval=2000)  # at first, so that it does not hold up the launch
         self._session, self._collected_for = session, session.request
         gc.disable()
         self.timeout.connect(self._collect)
@@ -26,6 +26,7 @@ class GarbageCollector(QTimer):
 
     def _collect(self) -> None:
         """Never during a load, whose objects would take long to visit. Other files or columns leave large arrays."""
+        self.setInterval(500)
         before, request = self._collected_for, self._session.request
         other_data = (before.sources, before.roles) != (request.sources, request.roles)
         if not self._session.task.running and (other_data or gc.get_count()[0] > _MOST_NEW_OBJECTS):

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QStringListModel, Qt
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QCompleter, QLabel, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QCompleter, QLabel, QMenu, QWidget
 
 from clfreport_gui.core.highlight import highlight
 from clfreport_gui.core.metrics import METRICS
 from clfreport_gui.core.selection import Selection
 from clfreport_gui.messages import tr
-from clfreport_gui.qt.kit.widgets import Choice, button, column, row, tooltip
+from clfreport_gui.qt.kit.widgets import Choice, button, column, row, search_box, tooltip
 from clfreport_gui.qt.shell.menus import Menus
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.views.heatmap_view import HeatmapView
@@ -42,8 +42,7 @@ class MatrixTab(QWidget):
         orders = ((key, tr(title)) for key, title in ORDER_TITLES.items())
         self.cells = Choice(tr("Values in the cells"), lambda key: session.change(cells=key))
         self.order = Choice(tr("Order of the classes"), lambda key: session.change(order=key), orders)
-        self.search = QLineEdit(placeholderText=tr("Find a class"), clearButtonEnabled=True)
-        self.search.setAccessibleName(tr("Find a class"))
+        self.search = search_box(tr("Find a class"))
         self.search.setMaximumWidth(160)
         self._names = QStringListModel(self)
         completer = QCompleter(self._names, self)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QTableView, QWidget
 
 from clfreport_gui.core.drill import outcomes_of
 from clfreport_gui.core.metrics import OUTCOMES
@@ -17,7 +17,7 @@ from clfreport_gui.pipeline.browsing.images import image_column
 from clfreport_gui.pipeline.browsing.rows import RowList, RowQuery
 from clfreport_gui.qt.kit.pages import Pages
 from clfreport_gui.qt.kit.tables import TableView
-from clfreport_gui.qt.kit.widgets import Choice, Line, button, give_way, row, tooltip, without_shortcut
+from clfreport_gui.qt.kit.widgets import Choice, Line, button, give_way, row, search_box, tooltip, without_shortcut
 from clfreport_gui.qt.shell.exporter import Exporter
 from clfreport_gui.qt.shell.session import Session
 from clfreport_gui.qt.shell.tasks import Task
@@ -70,8 +70,7 @@ class RowsView(Pages):
         self.outcome = Choice(tr("Kind of row"), lambda key: session.select(replace(session.selection, metric=key)))
         self.show_all = button(tr("Show all"), session.clear_selection, link=True)
         self.mistakes = QCheckBox(tr("Mistakes only"))
-        self.search = QLineEdit(placeholderText=tr("Search rows"), clearButtonEnabled=True)
-        self.search.setAccessibleName(tr("Search rows"))
+        self.search = search_box(tr("Search rows"))
         self.search.setFixedWidth(130)
         self._pause = QTimer(self, singleShot=True, interval=200)
         self.export = button(tr("Export…"), self._export, link=True)
