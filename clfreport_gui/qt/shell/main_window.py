@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from clfreport_gui.qt.shell.workspace import Workspace
     from clfreport_gui.qt.views.question_page import QuestionPage
 
+_WAIT = object()  # for a report to show
 _LARGEST_VIEWS = ("report_view", "inspector", "matrix_tab", "compare_tab", "rows_view")
 
 
@@ -44,7 +45,6 @@ class MainWindow(QMainWindow):
         self.live = Live(self, self.session)
         self.live.set_on(self.is_live)
         self.workspace: Workspace | None = None
-        self._built: Workspace | None = None  # the same, before there is a report to show in it
         self.question: QuestionPage | None = None
         self.builder = QTimer(self, interval=0)
         self.builder.timeout.connect(self._build_a_step)
@@ -84,26 +84,34 @@ class MainWindow(QMainWindow):
         self._errors, self._page, self._asking = column(), column(self._welcome), column()
         self._main = holding(self._page)
         self.setCentralWidget(holding(column(self._errors, self._main, self._asking, spacing=0, grow=self._main)))
-        self.workspace = self.question = self._built = None
+        self.workspace = self.question = None
         self._steps = self._workspace_steps()
 
-    def _workspace_steps(self) -> Iterator[None]:
+    def _workspace_steps(self) -> Iterator[object]:
+        """Between them the window can answer."""
         for name in _LARGEST_VIEWS:
             import_module(f"clfreport_gui.qt.views.{name}")
-            yield
+            yield None
         from clfreport_gui.qt.shell.workspace import Workspace
 
         workspace = Workspace(self._page, self.session, self.exporter)
-        yield
+        yield None
         yield from workspace.build(self.menus, self.settings, self.status)
-        self._built = workspace
+        while not self.session.analysis:
+            yield _WAIT
+        self.workspace = workspace
+        workspace.painted.connect(self._show_title)
+        self.session.changed.emit()  # for the views that were not there to hear it
+        yield None
+        self._welcome.deleteLater()
+        self._welcome.hide()
+        workspace.show()
+        workspace.focus_first()
 
     def _build_a_step(self) -> None:
         self.builder.stop()  # so that an error is not repeated
-        if next(self._steps, True) is None:
+        if next(self._steps, _WAIT) is not _WAIT:
             self.builder.start()
-        elif self.session.analysis and not self.workspace:
-            self._show_workspace()
 
     def set_preference(self, key: str, value: str) -> None:
         """Theme and language are in every widget, so the window's contents are built anew."""
@@ -123,10 +131,8 @@ class MainWindow(QMainWindow):
         is_asking = self.question is not None
         _stop_work_of(self.centralWidget() or self)
         self._build()
-        for _ in self._steps:
+        while next(self._steps, _WAIT) is not _WAIT:
             pass
-        if self.session.analysis:
-            self._show_workspace()
         if is_asking and self.session.refusal:
             self.session.submit(self.session.refusal[0])
         if self.workspace:
@@ -136,16 +142,6 @@ class MainWindow(QMainWindow):
         self._dismiss_error()
         if self.workspace is None:
             self.builder.start()
-
-    def _show_workspace(self) -> None:
-        assert self._built
-        self.workspace = self._built
-        self._welcome.hide()
-        self._welcome.deleteLater()
-        self.workspace.painted.connect(self._show_title)
-        self.session.changed.emit()  # for the views that were not there to hear it
-        self.workspace.show()
-        self.workspace.focus_first()
 
     def _show_title(self) -> None:
         asked = self.session.refusal[0] if self.question and self.session.refusal else None
