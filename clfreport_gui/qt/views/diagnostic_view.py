@@ -67,7 +67,7 @@ class DiagnosticView(SheetView):
     def _spread(self) -> None:
         spare = max((self.viewport().width() - sum(self._widths)) // max(len(self._widths), 1), -8)
         for place, width in enumerate(self._widths):
-            self.setColumnWidth(place, width + spare)
+            self.setColumnWidth(place, width + (spare if place else max(spare, 0)))
 
     def _selections(self) -> list[Selection]:
         keys, positive = (diagnostic_keys(self._results), self._results[0].positive) if self._results else ([], None)
